@@ -1,0 +1,27 @@
+"""Payments, the past and a policy in; findings out. Nothing here touches Django or a database."""
+
+from compliance.checks import keys
+from compliance.checks.entry import Entry, Standing
+from compliance.checks.finding import CHECKS, Finding, Verdict
+from compliance.checks.past import ListedVendor, Past
+from compliance.checks.policy import Mode, Policy, VendorLimit
+from compliance.checks.screening import not_run, screen
+from compliance.checks.watchlist import ListedName, Watchlist
+
+__all__ = [
+    "CHECKS",
+    "Entry",
+    "Finding",
+    "ListedName",
+    "ListedVendor",
+    "Mode",
+    "Past",
+    "Policy",
+    "Standing",
+    "VendorLimit",
+    "Verdict",
+    "Watchlist",
+    "keys",
+    "not_run",
+    "screen",
+]

@@ -1,0 +1,56 @@
+"""A payment as the checks see it."""
+
+import datetime
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from compliance.checks import keys
+
+
+class Standing(StrEnum):
+    PAID = "paid"  # imported history, or released
+    APPROVED = "approved"  # by a person, and not yet released
+    OPEN = "open"  # live, but nobody has vouched for it
+    REJECTED = "rejected"  # by a person
+    RETURNED = "returned"  # the bank sent it back
+
+
+TEACHING = frozenset({Standing.PAID, Standing.APPROVED})
+LIVE = TEACHING | {Standing.OPEN}
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    id: int
+    file: str
+    row: int
+    vendor: str
+    amount: int
+    currency: str
+    date: datetime.date
+    vendor_id: str = ""
+    invoice: str = ""
+    invoice_date: datetime.date | None = None
+    memo: str = ""
+    account: str = ""
+    routing: str = ""
+    standing: Standing = Standing.OPEN
+    format: str = "csv"
+    despite: bool = False  # imported as paid although a person had rejected it
+
+    vendor_key: str = field(init=False, repr=False)
+    invoice_key: str = field(init=False, repr=False)
+    account_key: str = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.vendor_key = keys.vendor_key(self.vendor)
+        self.invoice_key = keys.invoice_key(self.invoice) if self.invoice else ""
+        self.account_key = keys.account_key(self.account, self.routing) if self.account else ""
+
+    @property
+    def teaches(self) -> bool:
+        """Whether it may make a vendor, account, credit or habit known. An upload alone never does."""
+        return self.standing in TEACHING and not self.despite
+
+    def days_from(self, other: "Entry") -> int:
+        return abs((self.date - other.date).days)

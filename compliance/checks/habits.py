@@ -1,0 +1,81 @@
+"""What is usual for one vendor, learnt only from payments that were made or that a person approved."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from heapq import nlargest
+from operator import attrgetter
+
+from compliance.checks.entry import Entry
+from compliance.checks.past import LARGEST, RECENT
+
+PLACEHOLDER_IDS = 5
+
+
+def memo_key(memo: str) -> str:
+    """Without its figures, so that "Rent 03/25" is the same kind of memo as "Rent 04/25"."""
+    return "".join(filter(str.isalpha, memo.casefold()))
+
+
+class Habits:
+    def __init__(self, taught: Sequence[Entry]) -> None:
+        """`taught` is oldest first."""
+        self._taught = taught
+        self.recent = [entry for entry in taught[-RECENT:] if entry.amount > 0]
+        self.credits = [entry for entry in taught[-RECENT:] if entry.amount < 0]
+
+    @cached_property
+    def largest(self) -> list[Entry]:
+        """Largest first."""
+        top = nlargest(LARGEST, reversed(self._taught), key=attrgetter("amount"))
+        return [entry for entry in top if entry.amount > 0]
+
+    @cached_property
+    def amounts(self) -> dict[str, list[int]]:
+        """Recent amounts in each currency, smallest first."""
+        amounts = defaultdict(list)
+        for entry in self.recent:
+            amounts[entry.currency].append(entry.amount)
+        return {currency: sorted(each) for currency, each in amounts.items()}
+
+    @cached_property
+    def most_paid(self) -> dict[str, int]:
+        most = {currency: amounts[-1] for currency, amounts in self.amounts.items()}
+        return most | {entry.currency: entry.amount for entry in reversed(self.largest)}
+
+    @cached_property
+    def memos(self) -> set[str]:
+        return set(map(memo_key, {entry.memo for entry in self.recent}))
+
+    @cached_property
+    def is_placeholder(self) -> bool:
+        """One name for many payees, such as "Sundry" or "Redacted". Only the vendor id tells them apart."""
+        return len({entry.vendor_id for entry in self.recent}) >= PLACEHOLDER_IDS
+
+    @cached_property
+    def numbers_invoices(self) -> bool:
+        return 2 * sum(bool(entry.invoice_key) for entry in self.recent) >= len(self.recent)
+
+    @cached_property
+    def invoices(self) -> list[list[Entry]]:
+        """Recent payments, grouped by invoice number."""
+        grouped = defaultdict(list)
+        for entry in self.recent:
+            if entry.invoice_key:
+                grouped[entry.vendor_id, entry.invoice_key].append(entry)
+        return list(grouped.values())
+
+    @cached_property
+    def reuses_numbers(self) -> bool:
+        """One number on different days, as with a contract, a meter or part payments."""
+        return any(rows[0].date != rows[-1].date for rows in self.invoices)
+
+    @cached_property
+    def lists_equal_lines(self) -> bool:
+        """It has had several invoices listed line by line, with two lines for the same amount."""
+        return sum(len({(row.date, row.amount) for row in rows}) < len(rows) for rows in self.invoices) >= 2
+
+    @cached_property
+    def repeats_amounts(self) -> float:
+        """The share of recent payments whose amount it had been paid already."""
+        return 1 - len({entry.amount for entry in self.recent}) / len(self.recent) if self.recent else 0.0

@@ -1,0 +1,46 @@
+"""An IBAN or a US routing number that fails its own checksum."""
+
+from functools import lru_cache
+
+from stdnum import iban
+from stdnum.exceptions import InvalidComponent, ValidationError
+from stdnum.us import rtn
+
+from compliance.checks.entry import Entry
+from compliance.checks.finding import Finding
+from compliance.checks.keys import is_rounded, looks_like_iban, plain
+from compliance.checks.setting import Check, Setting
+from compliance.checks.wording import masked
+
+
+def prepare(setting: Setting) -> Check:
+    def check(payment: Entry) -> Finding | None:
+        if not (payment.account or payment.routing):
+            return None
+        fault = _fault(payment.account, payment.routing, payment.currency)
+        return Finding("invalid_account", fault) if fault else None
+
+    return check
+
+
+@lru_cache(maxsize=100_000)
+def _fault(account: str, routing: str, currency: str) -> str:
+    if is_rounded(account):
+        return "A spreadsheet has rounded the account number, so its last digits are lost."
+    if looks_like_iban(account):
+        return "" if _is_iban(plain(account)) else f"The IBAN {masked(account)} fails its check, so it cannot exist."
+    number = plain(routing)
+    # Other countries have nine-digit bank codes too, with other rules.
+    if currency == "USD" and number.isdigit() and len(number) == 9 and not rtn.is_valid(number):
+        return f"The routing number {number} fails its checksum, so no bank has it."
+    return ""
+
+
+def _is_iban(account: str) -> bool:
+    try:
+        iban.validate(account, check_country=False)
+    except InvalidComponent:
+        return True  # the checksum holds, in a country that joined after the library was made
+    except ValidationError:
+        return False
+    return True

@@ -1,0 +1,79 @@
+"""Telling when two vendor names are nearly the same."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from compliance.checks.keys import name_words, vendor_key
+
+SHORTEST = 5  # among shorter names, one letter's difference is ordinary: ABB, ABC
+NACHA_NAME = 22
+MOST_NEAR = 3
+
+
+def blocks(key: str) -> tuple[str, str]:
+    """Two pieces of a key, to index it by. One slip cannot spoil both."""
+    return key[:3], key[4:8] if len(key) >= 8 else key[-3:]
+
+
+def probes(key: str) -> tuple[str, set[str]]:
+    """The pieces under which a key that is nearly this one may be indexed."""
+    return key[:3], {key[-3:], *(key[start : start + 4] for start in range(2, 7))}
+
+
+def slips_allowed(key: str) -> int:
+    return 0 if len(key) < SHORTEST else 1 if len(key) < 12 else 2
+
+
+def may_be_cut(name: str) -> bool:
+    """NACHA has room for 22 characters, and the last may have been a space."""
+    return NACHA_NAME - 1 <= len(name) <= NACHA_NAME
+
+
+def is_cut_from(short: str, full: str) -> bool:
+    return may_be_cut(short) and len(full) > len(short) and vendor_key(full[:NACHA_NAME]) == vendor_key(short)
+
+
+@lru_cache(maxsize=50_000)
+def alike(one: str, other: str) -> bool:
+    """Whether two names could be one business: mistyped, cut short, reordered, abbreviated or with a word added."""
+    short, long = sorted((vendor_key(one), vendor_key(other)), key=len)
+    if OSA.distance(short, long) <= slips_allowed(long) or (len(short) >= 3 and long.startswith(short)):
+        return True
+    few, many = sorted((name_words(one), name_words(other)), key=len)
+    initials = "".join(word[0] for word in many)
+    return bool(few) and (set(few) <= set(many) or few == [initials] or (few[0] == many[0] and len(few[0]) >= 5))
+
+
+class NearKeys:
+    """Finds the vendor keys that are a slip or two from a given one, without comparing it with them all."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._by_head: dict[str, list[str]] = defaultdict(list)
+        self._by_middle: dict[str, list[str]] = defaultdict(list)
+        for key in keys:
+            head, middle = blocks(key)
+            self._by_head[head].append(key)
+            self._by_middle[middle].append(key)
+
+    def near(self, key: str) -> list[str]:
+        """Nearest first."""
+        head, middles = probes(key)
+        found: set[tuple[int, str]] = set()
+        for block in (self._by_head.get(head), *map(self._by_middle.get, middles)):
+            if block:
+                close = process.extract(key, block, scorer=OSA.distance, score_cutoff=2, limit=None)
+                found.update((slips, other) for other, slips, _ in close if 0 < slips <= slips_allowed(other))
+        return [other for _, other in sorted(found)]
+
+    def starting_alike(self, key: str) -> list[str]:
+        """The keys that could be this one before or after a bank file cut it short."""
+        start = key[:-4]  # the cut may have left part of a legal form behind
+        return sorted(other for other in self._by_head.get(key[:3], ()) if other != key and _share(start, key, other))
+
+
+def _share(start: str, key: str, other: str) -> bool:
+    return min(len(key), len(other)) >= 10 and (other.startswith(start) or key.startswith(other[:-4]))

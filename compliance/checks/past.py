@@ -1,0 +1,36 @@
+"""What is known before a batch is screened, as plain values."""
+
+import datetime
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+from compliance.checks.entry import Entry
+from compliance.checks.watchlist import Watchlist
+
+# How much of the past a check may consult. `compliance.history` fetches at least this much,
+# and the checks cut what they are given to it, so more history never gives other findings.
+RECENT = 60  # a vendor's latest payments, which show its habits
+LARGEST = 12  # and its largest
+FEW = 8  # the latest payments with the same vendor and amount, or the same number, at any age
+CROWD = 300  # those with the same vendor and amount, within CROWD_DAYS
+CROWD_DAYS = 60
+
+
+@dataclass(frozen=True, slots=True)
+class ListedVendor:
+    """A line of an imported vendor list."""
+
+    name: str
+    vendor_id: str = ""
+    account: str = ""
+    routing: str = ""
+
+
+@dataclass(frozen=True)
+class Past:
+    payments: Sequence[Entry] = ()  # in the order they were stored
+    listed: Sequence[ListedVendor] = ()
+    has_history: bool = False  # whether anything has been paid, even if none of it bears on this batch
+    watchlist: Watchlist | None = None
+    cleared: Set[tuple[str, str]] = frozenset()  # a vendor key, and a listed entry that is not the same party
+    today: datetime.date | None = None  # so that backdating a payment cannot revive an expired vendor limit

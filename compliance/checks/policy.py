@@ -1,0 +1,147 @@
+"""What an administrator decides: limits, windows, and what each check may do."""
+
+import datetime
+from decimal import Context, Decimal
+from enum import StrEnum
+from functools import cache
+from typing import Annotated, Self
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from compliance.checks import policy_changes
+from compliance.checks.finding import CHECKS
+from compliance.checks.worth import minor_per_dollar
+from compliance.money import PLACES, to_minor
+
+DEFAULT_LIMIT_IN_DOLLARS = 10_000
+VAGUE_PHRASES = (
+    "urgent",
+    "urgent request",
+    "asap",
+    "confidential",
+    "misc",
+    "miscellaneous",
+    "other",
+    "various",
+    "sundry",
+    "as discussed",
+    "as agreed",
+    "per request",
+    "special project",
+)
+
+
+class Mode(StrEnum):
+    OFF = "off"
+    FLAG = "flag"
+    REJECT = "reject"  # for `duplicate`, only where it is certain
+
+
+def _known_currency(code: str) -> str:
+    if code not in PLACES:
+        raise ValueError(f"{code} is not a currency code. Use one such as USD, EUR or GBP.")
+    return code
+
+
+Currency = Annotated[str, AfterValidator(_known_currency)]
+Amount = Annotated[Decimal, Field(gt=0, lt=10**14)]
+
+
+class VendorLimit(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    vendor: str = Field(min_length=1)
+    currency: Currency
+    amount: Amount
+    expires: datetime.date  # the last day on which it applies
+
+    @model_validator(mode="after")
+    def _fits_currency(self) -> Self:
+        to_minor(self.amount, self.currency)
+        return self
+
+    @property
+    def minor(self) -> int:
+        return to_minor(self.amount, self.currency)
+
+
+class Policy(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    home_currency: Currency = "USD"
+    limits: dict[Currency, Amount] = {}  # a currency left out follows the home currency, at like worth
+    vendor_limits: tuple[VendorLimit, ...] = ()
+    second_approval_limit: Amount | None = None
+    near_limit_percent: Decimal = Field(Decimal(2), ge=0, le=50)
+    repeat_days: int = Field(7, ge=0, le=60)  # for repeats without an invoice number
+    look_back_days: int = Field(1095, ge=730, le=3660)
+    split_days: int = Field(3, ge=0, le=31)
+    vague_phrases: tuple[str, ...] = VAGUE_PHRASES
+    modes: dict[str, Mode] = Field({}, validate_default=True)
+    house_rules: str = Field("", max_length=4000)
+    cut_off: datetime.time | None = None
+    time_zone: str = "UTC"
+    model_call_budget: int = Field(1000, ge=0)
+    model_token_budget: int = Field(2_000_000, ge=0)
+
+    @field_validator("modes")
+    @classmethod
+    def _every_check_has_a_mode(cls, modes: dict[str, Mode]) -> dict[str, Mode]:
+        if unknown := modes.keys() - CHECKS.keys():
+            raise ValueError(f"There is no check called {min(unknown)}.")
+        if modes.get("agent") is Mode.REJECT:
+            raise ValueError("A model can send a payment to a person, but never reject it.")
+        return dict.fromkeys(CHECKS, Mode.FLAG) | {"duplicate": Mode.REJECT} | modes
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        if name != "UTC" and name not in _zones():
+            raise ValueError(f"{name} is not a time zone. Use a name such as Europe/London.")
+        return name
+
+    @model_validator(mode="after")
+    def _limits_fit_their_currencies(self) -> Self:
+        for currency, amount in self.limits.items():
+            to_minor(amount, currency)
+        if self.second_approval_limit is not None:
+            to_minor(self.second_approval_limit, self.home_currency)
+        return self
+
+    def limit(self, currency: str) -> int:
+        """In minor units. More than this goes to a person."""
+        if currency in self.limits:
+            return to_minor(self.limits[currency], currency)
+        if self.home_currency in self.limits:
+            return self._like_worth(self.limits[self.home_currency], currency)
+        return int(DEFAULT_LIMIT_IN_DOLLARS * minor_per_dollar(currency))
+
+    def needs_two(self, amount: int, currency: str) -> bool:
+        limit = self.second_approval_limit
+        return limit is not None and amount > self._like_worth(limit, currency)
+
+    def worth(self, amount: int, currency: str) -> int:
+        """Roughly in cents, whatever the currency. Only for sorting by what is at stake."""
+        return amount * 100_000 // _thousandths_per_dollar(currency)
+
+    def changes(self, previous: "Policy") -> list[str]:
+        return [change.words for change in policy_changes.between(previous, self)]
+
+    def loosenings(self, previous: "Policy") -> list[str]:
+        """The changes under which a payment could get less scrutiny than before."""
+        return [change.words for change in policy_changes.between(previous, self) if change.loosens]
+
+    def _like_worth(self, at_home: Decimal, currency: str) -> int:
+        minor = to_minor(at_home, self.home_currency)
+        if minor_per_dollar(currency) == minor_per_dollar(self.home_currency):
+            return minor
+        return int(Context(prec=2).divide(minor * minor_per_dollar(currency), minor_per_dollar(self.home_currency)))
+
+
+_zones = cache(available_timezones)
+
+
+@cache
+def _thousandths_per_dollar(currency: str) -> int:
+    return int(minor_per_dollar(currency) * 1000)

@@ -1,0 +1,116 @@
+"""How one policy differs from another, in the words of the audit log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING, NamedTuple
+
+from compliance.checks.finding import CHECKS
+from compliance.checks.keys import vendor_key
+from compliance.checks.wording import day
+from compliance.money import PLACES, display, to_minor
+
+if TYPE_CHECKING:
+    from compliance.checks.policy import Policy, VendorLimit
+
+# Less of any of these means less scrutiny.
+_QUANTITIES = {
+    "near_limit_percent": ("The margin under the limit", "%"),
+    "repeat_days": ("The window for repeats without an invoice number", " days"),
+    "look_back_days": ("The look back for duplicates", " days"),
+    "split_days": ("The window for split payments", " days"),
+    "model_call_budget": ("A batch's budget of model calls", ""),
+    "model_token_budget": ("A batch's budget of model tokens", ""),
+}
+_SETTINGS = {"home_currency": "The home currency", "cut_off": "The cut-off", "time_zone": "The time zone"}
+_STRICTNESS = ("off", "flag", "reject")
+
+
+class Change(NamedTuple):
+    words: str
+    loosens: bool = False
+
+
+def between(old: Policy, new: Policy) -> Iterator[Change]:
+    for part in (_settings, _limits, _vendor_limits, _second_approval, _quantities, _modes, _phrases, _house_rules):
+        yield from part(old, new)
+
+
+def _settings(old: Policy, new: Policy) -> Iterator[Change]:
+    for name, label in _SETTINGS.items():
+        before, after = getattr(old, name), getattr(new, name)
+        if before != after:
+            yield Change(f"{label} changes from {before or 'none'} to {after or 'none'}.")
+
+
+def _limits(old: Policy, new: Policy) -> Iterator[Change]:
+    named = {old.home_currency, new.home_currency, *old.limits, *new.limits}
+    for currency in sorted(named):
+        before, after = old.limit(currency), new.limit(currency)
+        if before != after:
+            figures = f"from {display(before, currency)} to {display(after, currency)}"
+            yield Change(f"The limit in {currency} {'rises' if after > before else 'falls'} {figures}.", after > before)
+    # Moving the home currency can raise the limits that follow it, with no named limit rising.
+    home_rises = new.limit(new.home_currency) > old.limit(new.home_currency)
+    if not home_rises and any(new.limit(currency) > old.limit(currency) for currency in PLACES.keys() - named):
+        yield Change("The limits of currencies that follow the home currency rise.", loosens=True)
+
+
+def _vendor_limits(old: Policy, new: Policy) -> Iterator[Change]:
+    before, after = ({(vendor_key(v.vendor), v.currency): v for v in p.vendor_limits} for p in (old, new))
+    for key in sorted(before.keys() | after.keys()):
+        was, now = before.get(key), after.get(key)
+        if was != now and (either := now or was):
+            words = f"The limit for {either.vendor} changes from {_own_limit(was)} to {_own_limit(now)}."
+            yield Change(words, _allows_more(was, now, new.limit(either.currency)))
+
+
+def _own_limit(limit: VendorLimit | None) -> str:
+    return f"{display(limit.minor, limit.currency)} until {day(limit.expires)}" if limit else "the general limit"
+
+
+def _allows_more(was: VendorLimit | None, now: VendorLimit | None, general: int) -> bool:
+    if was is None or now is None:
+        return (now.minor if now else general) > (was.minor if was else general)
+    if now.expires > was.expires and now.minor > general:
+        return True
+    return now.minor > was.minor or (now.expires < was.expires and was.minor < general)
+
+
+def _second_approval(old: Policy, new: Policy) -> Iterator[Change]:
+    before, after = (
+        to_minor(policy.second_approval_limit or Decimal(0), policy.home_currency) for policy in (old, new)
+    )
+    if (before or after) and (before, old.home_currency) != (after, new.home_currency):
+        was = f"above {display(before, old.home_currency)}" if before else "never"
+        now = f"above {display(after, new.home_currency)}" if after else "never"
+        loosens = bool(before) and not new.needs_two(before + 1, old.home_currency)
+        yield Change(f"Two approvals were needed {was}, and are now needed {now}.", loosens)
+
+
+def _quantities(old: Policy, new: Policy) -> Iterator[Change]:
+    for name, (label, unit) in _QUANTITIES.items():
+        before, after = getattr(old, name), getattr(new, name)
+        if before != after:
+            yield Change(f"{label} changes from {before:,}{unit} to {after:,}{unit}.", after < before)
+
+
+def _modes(old: Policy, new: Policy) -> Iterator[Change]:
+    for check, label in CHECKS.items():
+        before, after = old.modes[check], new.modes[check]
+        if before != after:
+            words = f"The check “{label}” changes from {before} to {after}."
+            yield Change(words, _STRICTNESS.index(after) < _STRICTNESS.index(before))
+
+
+def _phrases(old: Policy, new: Policy) -> Iterator[Change]:
+    before, after = ({phrase.casefold() for phrase in policy.vague_phrases} for policy in (old, new))
+    yield from (Change(f"“{phrase}” now counts as vague.") for phrase in sorted(after - before))
+    yield from (Change(f"“{phrase}” no longer counts as vague.", True) for phrase in sorted(before - after))
+
+
+def _house_rules(old: Policy, new: Policy) -> Iterator[Change]:
+    # Code cannot tell whether new words ask for more or for less, so any edit needs the same care as a loosening.
+    if old.house_rules.split() != new.house_rules.split():
+        yield Change("The house rules change.", loosens=bool(old.house_rules.strip()))

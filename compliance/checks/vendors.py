@@ -1,0 +1,71 @@
+"""The vendors that are known, with their names, habits and accounts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from operator import attrgetter
+
+from compliance.checks import keys, names
+from compliance.checks.entry import Entry
+from compliance.checks.habits import Habits
+from compliance.checks.past import ListedVendor
+
+Holder = Entry | ListedVendor
+
+
+class Vendors:
+    def __init__(self, payments: Iterable[Entry], listed: Iterable[ListedVendor] = ()) -> None:
+        self.names: dict[str, str] = {}
+        self.listed: set[str] = set()
+        self.accounts: dict[str, dict[str, Holder]] = defaultdict(dict)  # by vendor key and account key, newest last
+        self._taught: dict[str, list[Entry]] = defaultdict(list)
+        self._habits: dict[str, Habits] = {}
+        self._near: dict[str, list[str]] = {}
+        self._uncut: dict[str, str] = {}
+        for entry in sorted((entry for entry in payments if entry.teaches), key=attrgetter("date")):
+            self._taught[entry.vendor_key].append(entry)
+            if entry.amount > 0:  # a credit passes without review, so it must not introduce anyone
+                self._learn(entry.vendor_key, entry.vendor, entry.account_key, entry)
+        for vendor in listed:
+            key = keys.vendor_key(vendor.name)
+            self.listed.add(key)
+            self._learn(key, vendor.name, keys.account_key(vendor.account, vendor.routing), vendor)
+
+    def _learn(self, key: str, name: str, account_key: str, holder: Holder) -> None:
+        self.names[key] = name
+        if account_key:
+            self.accounts[key].pop(account_key, None)
+            self.accounts[key][account_key] = holder
+
+    def habits(self, key: str) -> Habits:
+        if key not in self._habits:
+            self._habits[key] = Habits(self._taught.get(key, ()))
+        return self._habits[key]
+
+    def key_of(self, entry: Entry) -> str:
+        """The payment's vendor key, or the known one that is the same name before or after NACHA cut it."""
+        if entry.vendor_key in self.names or len(entry.vendor) < names.NACHA_NAME - 1:
+            return entry.vendor_key
+        if entry.vendor not in self._uncut:
+            self._uncut[entry.vendor] = next(
+                (
+                    key
+                    for key in self._index.starting_alike(entry.vendor_key)
+                    if names.is_cut_from(entry.vendor, self.names[key])
+                    or names.is_cut_from(self.names[key], entry.vendor)
+                ),
+                entry.vendor_key,
+            )
+        return self._uncut[entry.vendor]
+
+    def near(self, key: str) -> list[str]:
+        """For a key that is not known, the known ones a character or two away."""
+        if key in self.names:
+            return []
+        if key not in self._near:
+            self._near[key] = self._index.near(key)[: names.MOST_NEAR]
+        return self._near[key]
+
+    @cached_property
+    def _index(self) -> names.NearKeys:
+        return names.NearKeys(self.names)
