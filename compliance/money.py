@@ -1,5 +1,6 @@
 """Money is a whole number of a currency's minor units: cents, pence, yen."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import cache
 
@@ -27,6 +28,11 @@ def to_decimal(minor: int, currency: str) -> Decimal:
 def display(minor: int, currency: str) -> str:
     """As a sentence or a table shows it: $1,312.40, -€95.00, CHF 12.00."""
     return f"{'-' if minor < 0 else ''}{_prefix(currency)}{to_decimal(abs(minor), currency):,f}"
+
+
+def display_all(amounts: Mapping[str, int]) -> str:
+    """Sums in several currencies, side by side and never added together."""
+    return " + ".join(display(minor, currency) for currency, minor in amounts.items())
 
 
 @cache

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint migrations requirements
+
+run: .venv/.installed
+	$(BIN)/python manage.py serve $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+migrations:
+	rm -f compliance/migrations/0001_initial.py
+	mv compliance/migrations/0002_*.py /tmp/ 2>/dev/null || true
+	COUNTERSIGN_HOME=$$(mktemp -d) $(BIN)/python manage.py makemigrations compliance --skip-checks --no-header; mv /tmp/0002_*.py compliance/migrations/
+	$(BIN)/ruff format -q compliance/migrations
+
+requirements:
+	uv pip compile --quiet --universal --no-header --python-version 3.11 pyproject.toml -o requirements.txt
+	uv pip compile --quiet --universal --no-header --python-version 3.11 --group dev -c requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/.installed-dev: requirements-dev.txt .venv/.installed
+	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@

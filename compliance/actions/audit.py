@@ -1,0 +1,64 @@
+"""What every action shares: one transaction that holds the audit log's head, and the event that it writes."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
+from django.utils import timezone
+
+from compliance import chain
+from compliance.models import AuditHead, Batch, Event, Payment, User
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# A person, the name of the part of Countersign that acted by itself, or None for the command line.
+Actor = User | str | None
+RULES = "rules"
+
+
+class Refused(Exception):
+    """An action that cannot be done. The text says why, to the person who tried."""
+
+
+class ChangedMeanwhile(Refused):
+    """What the person saw is no longer so."""
+
+
+def action(change: Callable[P, R]) -> Callable[P, R]:
+    """Actions run one at a time, so what one reads cannot change before it writes."""
+
+    @wraps(change)
+    def locked(*args: P.args, **kwargs: P.kwargs) -> R:
+        with transaction.atomic():
+            AuditHead.objects.select_for_update().get_or_create(pk=1)
+            return change(*args, **kwargs)
+
+    return locked
+
+
+def record(kind: Event.Kind, subject: Batch | Payment | None = None, *, by: Actor, **facts: Any) -> Event:
+    head = AuditHead.objects.get(pk=1)
+    event = Event(
+        sequence=head.sequence + 1,
+        at=timezone.now(),
+        kind=kind,
+        actor=by if isinstance(by, User) else None,
+        actor_name=f"{by.name} <{by.email}>" if isinstance(by, User) else by or "command line",
+        batch_id=subject.batch_id if isinstance(subject, Payment) else subject.pk if subject else None,
+        payment=subject if isinstance(subject, Payment) else None,
+        facts=json.loads(json.dumps(facts, cls=DjangoJSONEncoder)),  # hashed as it will be read back
+        previous=head.hash,
+    )
+    event.hash = chain.link(event.body)
+    event.save(force_insert=True)
+    AuditHead.objects.update(sequence=event.sequence, hash=event.hash)
+    return event
+
+
+def latest(*kinds: Event.Kind) -> int:
+    """Work done outside the lock notes this first, and is done again if it has moved by the time of the write."""
+    return Event.objects.filter(kind__in=kinds).order_by("-sequence").values_list("sequence", flat=True).first() or 0

@@ -1,0 +1,159 @@
+"""A file's rows are stored unseen, in short transactions. One more then numbers the batch and reveals it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Max
+from django.utils import timezone
+
+from compliance import chain, jobs
+from compliance.actions import vendors
+from compliance.actions.audit import Refused, action, record
+from compliance.actions.moves import add_to_tallies, announce
+from compliance.actions.policy import stored_version
+from compliance.intake import Row
+from compliance.models import Batch, Event, Job, OriginalFile, Payment, RememberedLayout, Status, User
+from compliance.models.bulk import chunks, insert
+from compliance.upload import Upload
+
+ABANDONED_AFTER = timedelta(hours=2)
+# Not the sheet or the currency, which can differ between files with one header without anyone being asked.
+REMEMBERED_OPTIONS = {"mapping", "date_order", "decimal", "payments_are"}
+COLUMNS = (
+    *chain.SEALED_FIELDS,
+    *("batch_id", "vendor_id", "invoice_date", "extra", "stake", "status", "same_as_id", "despite_id"),
+    *Payment.KEY_COLUMNS,
+)
+
+
+class Placing(NamedTuple):
+    """How a row enters the record."""
+
+    status: Status
+    same_as: int | None = None
+    despite: int | None = None
+
+
+@dataclass
+class Unseen:
+    batch: Batch
+    upload: Upload
+    seal: str = ""
+    ids: dict[str, list[list[int]]] = field(default_factory=dict)
+
+
+@contextmanager
+def unseen(upload: Upload, usual: Placing, exceptions: Mapping[int, Placing], **fields: Any) -> Iterator[Unseen]:
+    """Store the rows, placed as `usual` but for `exceptions` (by row). They are discarded unless revealed."""
+    stored = Unseen(_begin(upload, **fields), upload)
+    try:
+        _store(stored, usual, exceptions)
+        yield stored
+    finally:
+        discard(stored.batch.pk)
+
+
+def reveal(stored: Unseen, kind: Event.Kind, *, by: User | None, **fields: Any) -> Batch:
+    """Inside an action."""
+    batch, upload = stored.batch, stored.upload
+    number = (Batch.objects.filter(kind=batch.kind).aggregate(last=Max("number"))["last"] or 0) + 1
+    if not Batch.objects.filter(pk=batch.pk, state=Batch.State.STORING).update(
+        number=number, policy_version=stored_version(), **fields
+    ):
+        raise Refused("Storing the file took too long, so nothing was kept. Upload it again.")
+    batch.refresh_from_db()
+    Job.objects.filter(kind="discard", subject=batch.pk).delete()
+    if upload.reading.header_key and (
+        answers := upload.options.model_dump(include=REMEMBERED_OPTIONS, exclude_defaults=True)
+    ):
+        RememberedLayout(upload.reading.header_key, answers).save()
+    record(
+        kind,
+        batch,
+        by=by,
+        number=number,
+        file=batch.name,
+        sha256=upload.sha256,
+        count=batch.size,
+        seal=stored.seal,
+        placed=stored.ids,
+        left_out=batch.left_out,
+        policy=batch.policy_version.number,
+        replaces=batch.replaces_id,
+    )
+    announce(batch.pk, [])
+    return batch
+
+
+def discard(batch_id: int) -> None:
+    """Delete a batch that was never revealed. It was never part of the record."""
+    if not Batch.objects.filter(pk=batch_id, number=None).update(state=Batch.State.WITHDRAWN):
+        return
+    for ids in chunks(list(Payment.objects.filter(batch=batch_id).values_list("pk", flat=True))):
+        Payment.objects.filter(pk__in=ids)._raw_delete(connection.alias)
+    _forget(batch_id)
+
+
+@action
+def _forget(batch_id: int) -> None:
+    if batch := Batch.objects.filter(pk=batch_id).first():
+        batch.tallies.all().delete()
+        batch.delete()
+        OriginalFile.objects.filter(pk=batch.original_id, batch=None).delete()
+        Job.objects.filter(kind="discard", subject=batch_id).delete()
+
+
+@action
+def _begin(upload: Upload, **fields: Any) -> Batch:
+    reading = upload.reading
+    OriginalFile.objects.bulk_create([OriginalFile(upload.sha256, upload.data)], ignore_conflicts=True)
+    batch = Batch.objects.create(
+        name=upload.name,
+        original_id=upload.sha256,
+        format=reading.format,
+        options=upload.options.model_dump(mode="json"),
+        size=len(reading.payments),
+        skipped=upload.skipped,
+        left_out=upload.left_out,
+        warnings=reading.warnings,
+        policy_version=stored_version(),
+        **fields,
+    )
+    jobs.enqueue("discard", batch.pk, jobs.Lane.LARGE, at=timezone.now() + ABANDONED_AFTER)
+    return batch
+
+
+def _store(stored: Unseen, usual: Placing, exceptions: Mapping[int, Placing]) -> None:
+    batch, upload = stored.batch, stored.upload
+    rows, worth = upload.reading.payments, batch.policy_version.policy.worth
+
+    def sealed(row: Row) -> tuple[object, ...]:
+        day = (row.date or upload.day).isoformat()
+        return row.row, row.vendor, row.amount, row.currency, day, row.invoice, row.memo, row.account, row.routing
+
+    def values(row: Row) -> tuple[object, ...]:
+        return (
+            *sealed(row),
+            batch.pk,
+            row.vendor_id,
+            row.invoice_date and row.invoice_date.isoformat(),
+            json.dumps(row.extra) if row.extra else None,
+            worth(row.amount, row.currency),
+            *exceptions.get(row.row, usual),
+            *Payment.key_values(row.vendor, row.invoice, row.account, row.routing),
+        )
+
+    for chunk in chunks(rows):
+        insert(Payment, COLUMNS, [values(row) for row in chunk])
+    vendors.register(
+        {Payment.key_values(name, "", "", "")[0]: name for name in dict.fromkeys(row.vendor for row in reversed(rows))}
+    )
+    add_to_tallies(batch.pk, ((exceptions.get(row.row, usual).status, row.currency, row.amount) for row in rows))
+    stored.seal = chain.seal(map(sealed, rows))
+    for status in {usual.status, *(placing.status for placing in exceptions.values())}:
+        stored.ids[status] = chain.to_ranges(batch.payments.filter(status=status).values_list("pk", flat=True))

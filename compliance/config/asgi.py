@@ -1,0 +1,11 @@
+import os
+
+from channels.routing import ProtocolTypeRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "compliance.config.settings")
+pages = get_asgi_application()
+
+from compliance.web.sockets import sockets  # noqa: E402  (it imports models, so Django must be set up first)
+
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

@@ -1,0 +1,64 @@
+"""Which of a batch's approved payments can go to the bank now, and which payments will not."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Q
+
+from compliance import money
+from compliance.exports.sheets import csv_bytes
+from compliance.models import Batch, Status
+from compliance.models.payments import UNDECIDED
+
+INVOICE_UNDECIDED = "Another line of its invoice is not decided yet."
+CREDIT_TOO_LARGE = "This credit is more than what its vendor is paid in this release."
+
+
+@dataclass(frozen=True)
+class Releasable:
+    rows: frozenset[int]
+    totals: dict[str, int]
+    held: dict[int, str]  # approved rows that must wait, and why
+    earliest: date | None
+    fingerprint: str
+
+    @classmethod
+    def of(cls, batch: Batch) -> "Releasable":
+        undecided = batch.payments.filter(status__in=UNDECIDED).exclude(invoice_key="")
+        open_invoices = set(undecided.values_list("vendor_key", "invoice_key"))
+        approved = batch.payments.filter(status=Status.APPROVED).order_by("row")
+        columns = approved.values_list("row", "version", "vendor_key", "invoice_key", "currency", "amount", "date")
+        owed: Counter[tuple[str, str]] = Counter()
+        totals: Counter[str] = Counter()
+        going, days, held = {}, set(), {}
+        # Credits come last, to be set against everything else that their vendor is paid.
+        for row, version, vendor, invoice, currency, amount, day in sorted(columns, key=lambda line: line[5] < 0):
+            if (vendor, invoice) in open_invoices:
+                held[row] = INVOICE_UNDECIDED
+            elif owed[vendor, currency] + amount < 0:
+                held[row] = CREDIT_TOO_LARGE
+            else:
+                owed[vendor, currency] += amount
+                totals[currency] += amount
+                going[row] = version
+                days.add(day)
+        fingerprint = hashlib.sha256(repr((going, held)).encode()).hexdigest()
+        return cls(frozenset(going), dict(totals), held, min(days, default=None), fingerprint)
+
+
+def void_list(batch: Batch, ready: Releasable) -> bytes:
+    """Accounting systems book a whole run as paid when they export it. These are the rows to take back out."""
+    sent = (Status.APPROVED, Status.RELEASED, Status.MERGED)
+    unpaid = batch.payments.filter(~Q(status__in=sent) | Q(row__in=ready.held)).order_by("row")
+    rows: list[list[object]] = []
+    for payment in unpaid.prefetch_related("findings").iterator(2000):
+        waits = payment.status in (*UNDECIDED, Status.APPROVED)
+        why = ready.held.get(payment.row) or payment.note or " ".join(f.reason for f in payment.findings.all())
+        amount = money.to_decimal(payment.amount, payment.currency)
+        what = [payment.vendor, payment.vendor_id, payment.invoice, amount, payment.currency, payment.date]
+        rows.append([payment.row, "Not paid yet" if waits else "Void", *what, payment.get_status_display(), why])
+    rows += [[left["row"], "Void", *[None] * 6, "Left out", left["why"]] for left in batch.left_out]
+    header = ["Row", "What to do", "Vendor", "Vendor ID", "Invoice", "Amount", "Currency", "Date", "Status", "Reason"]
+    return csv_bytes(header, rows)

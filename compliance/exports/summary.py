@@ -1,0 +1,158 @@
+"""The report on a batch. Code computes every figure in it; a model can add only the narrative."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from pydantic import BaseModel
+
+from compliance import money
+from compliance.models import Batch, Finding, Payment, Status
+
+PASSED = "Passed every check."
+CREDIT = "A credit, which needs no review."
+
+
+class Counterpart(BaseModel):
+    file: str
+    row: int
+
+
+class Found(BaseModel):
+    check: str
+    reason: str
+    matches: list[Counterpart]
+
+
+class Line(BaseModel):
+    id: int | None = None  # None in a dry run
+    row: int
+    vendor: str
+    vendor_id: str
+    amount: Decimal
+    currency: str
+    date: datetime.date
+    invoice: str
+    invoice_date: datetime.date | None
+    memo: str
+    status: str
+    reason: str
+    findings: list[Found]
+    decided_by: str | None = None
+    self_approved: bool = False
+
+    @classmethod
+    def of(cls, payment: Any, status: str, findings: list[Found], **decision: Any) -> "Line":
+        """`payment` is a stored payment or an entry of a dry run."""
+        usual = " ".join(finding.reason for finding in findings) or (CREDIT if payment.amount < 0 else PASSED)
+        return cls(
+            row=payment.row,
+            vendor=payment.vendor,
+            vendor_id=payment.vendor_id,
+            amount=money.to_decimal(payment.amount, payment.currency),
+            currency=payment.currency,
+            date=payment.date,
+            invoice=payment.invoice,
+            invoice_date=payment.invoice_date,
+            memo=payment.memo,
+            status=status,
+            findings=findings,
+            **{"reason": usual} | decision,
+        )
+
+    @property
+    def display_amount(self) -> str:
+        return money.display(money.to_minor(self.amount, self.currency), self.currency)
+
+
+class Counts(BaseModel):
+    payments: int
+    approved: int  # released payments were approved too
+    rejected: int
+    needs_review: int
+    statuses: dict[str, int]
+    amounts: dict[str, Decimal]
+
+    @classmethod
+    def of(cls, lines: Sequence[Line]) -> "Counts":
+        statuses = Counter(line.status for line in lines)
+        amounts: dict[str, Decimal] = {}
+        for line in lines:
+            amounts[line.currency] = amounts.get(line.currency, 0) + line.amount
+        return cls(
+            payments=len(lines),
+            approved=statuses[Status.APPROVED] + statuses[Status.RELEASED],
+            rejected=statuses[Status.REJECTED],
+            needs_review=statuses[Status.NEEDS_REVIEW],
+            statuses=statuses,
+            amounts=amounts,
+        )
+
+
+class Report(BaseModel):
+    title: str
+    narrative: str = ""
+    payments: list[Line]
+    skipped: list[dict[str, Any]]
+    left_out: list[dict[str, Any]] = []
+    warnings: list[str]
+    not_run: dict[str, str]
+    totals: Counts
+
+
+def report_on(batch: Batch) -> Report:
+    lines = list(lines_of(batch.payments.order_by("row")))
+    summary = batch.summary
+    return Report(
+        title=f"{batch}: {batch.name}",
+        narrative=summary.narrative if summary else "",
+        payments=lines,
+        skipped=batch.skipped,
+        left_out=batch.left_out,
+        warnings=batch.warnings,
+        not_run=batch.not_run,
+        totals=Counts.of(lines),
+    )
+
+
+def lines_of(payments: QuerySet[Payment]) -> Iterator[Line]:
+    counterparts = Payment.objects.select_related("batch").only("row", "batch__name")
+    findings = Prefetch("findings", Finding.objects.prefetch_related(Prefetch("matches", counterparts)))
+    for payment in payments.select_related("decided_by", "first_approver").prefetch_related(findings).iterator(2000):
+        found = [_found(finding) for finding in payment.findings.all()]
+        decision: dict[str, Any] = {"id": payment.pk, "self_approved": payment.self_approved}
+        if payment.decided_by:
+            decision["decided_by"] = payment.decided_by.name
+        if story := _story(payment):
+            decision["reason"] = " ".join([story, *(finding.reason for finding in found)])
+        yield Line.of(payment, payment.status, found, **decision)
+
+
+def _found(finding: Finding) -> Found:
+    matches = [Counterpart(file=match.batch.name, row=match.row) for match in finding.matches.all()]
+    return Found(check=finding.check_name, reason=finding.reason, matches=matches)
+
+
+def _story(payment: Payment) -> str:
+    """What has happened to a payment beyond its findings."""
+    note = f": “{payment.note}”" if payment.note else "."
+    match payment.status:
+        case Status.SCREENING:
+            return "Still being screened."
+        case Status.MERGED:
+            return "Recorded earlier, and counted once."
+        case Status.WITHDRAWN:
+            return "Withdrawn."
+        case Status.RETURNED:
+            return f"Not paid by the bank{note}"
+        case Status.NEEDS_REVIEW if payment.was != Status.SCREENING:
+            return f"Reopened{note}"
+        case Status.REJECTED if payment.decided_by:
+            return f"Rejected by {payment.decided_by}{note}"
+        case Status.APPROVED | Status.RELEASED if payment.decided_by:
+            approvers = " and ".join(str(user) for user in (payment.first_approver, payment.decided_by) if user)
+            return f"{'Self-approved' if payment.self_approved else 'Approved'} by {approvers}{note}"
+    return ""

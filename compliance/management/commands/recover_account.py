@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from compliance.actions.people import recovery_link
+from compliance.management import base
+from compliance.models import User
+
+
+class Command(base.Command):
+    help = "Print a one-time link that sets a new password and removes the account's authenticator."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("email")
+
+    def handle(self, *, email: str, **options: Any) -> None:
+        user = User.objects.filter(email=email.lower()).first()
+        if user is None:
+            raise CommandError(f"No account has the address {email}.")
+        self.stdout.write(recovery_link(user, by=None))

@@ -1,0 +1,74 @@
+import time
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from compliance import jobs
+from compliance.actions.uploads import AlreadyUploaded, import_history, submit
+from compliance.exports.formats import FORMATS
+from compliance.exports.summary import Report, report_on
+from compliance.management import base
+from compliance.management.table import print_table
+from compliance.models import Batch, PolicyVersion
+from compliance.tasks import worker
+from compliance.tasks.dry_run import dry_run
+from compliance.upload import Upload
+
+
+class Command(base.Command):
+    help = "Screen a file of payments. It needs no server."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--history", action="append", default=[], type=Path, metavar="FILE", help="past payments")
+        parser.add_argument("--dry-run", action="store_true", help="keep nothing, not even the history")
+        parser.add_argument("--no-model", action="store_true", help="use the rules only")
+        parser.add_argument("--format", choices=["table", "json", "markdown", "csv"], default="table")
+        base.add_reading_options(parser)
+
+    def handle(self, *, file: Path, history: list[Path], no_model: bool, **options: Any) -> None:
+        policy = PolicyVersion.current().policy
+        upload, *histories = (base.read_upload(path, policy, options) for path in [file, *history])
+        if options["dry_run"]:
+            report = dry_run(upload, histories, policy, model="" if no_model else settings.MODEL)
+        else:
+            report = self.store(upload, histories, use_model=not no_model)
+        if options["format"] == "table":
+            print_table(report, self.stdout)
+        else:
+            self.stdout.write(FORMATS[options["format"]].write(report).decode(), ending="")
+
+    def store(self, upload: Upload, histories: list[Upload], *, use_model: bool) -> Report:
+        for past in histories:
+            try:
+                import_history(past, by=None, leave_out_problems=True)
+            except AlreadyUploaded as repeat:
+                self.stderr.write(f"{past.name}: {repeat}")
+        try:
+            batch = submit(upload, by=None, leave_out_problems=True, use_model=use_model)
+        except AlreadyUploaded as repeat:
+            self.stderr.write(f"{upload.name}: {repeat}")
+            batch = repeat.batch
+        self.see_through(batch, use_model=use_model)
+        return report_on(batch)
+
+    def see_through(self, batch: Batch, *, use_model: bool) -> None:
+        """Do the batch's screening here, unless a running worker gets to it first."""
+        worker.start_renewing()
+        while batch.state == Batch.State.SCREENING:
+            if lease := jobs.claim(jobs.due().filter(kind__in=["screen", "triage"], subject=batch.pk)):
+                worker.perform(lease)
+            else:
+                time.sleep(0.1)
+            batch.refresh_from_db()
+            if batch.hold and use_model:
+                raise CommandError(
+                    f"{batch} is stored, but: {batch.hold} Run this again with --no-model to go on without it."
+                )
+            if batch.hold:
+                from compliance.actions.triage import continue_with_rules_only
+
+                continue_with_rules_only(batch, by=None)

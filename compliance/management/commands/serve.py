@@ -1,0 +1,35 @@
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from compliance.actions.people import first_account_link
+from compliance.config.server import serve
+from compliance.management import base
+
+
+class Command(base.Command):
+    help = "Start Countersign. With no REDIS_URL, this process is the worker too."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            listener = socket.create_server((host, port), family=family, backlog=1024)
+        except OSError as error:
+            raise CommandError(f"Cannot listen on {host}:{port} ({error.strerror}). Try another --port.") from error
+        if "COUNTERSIGN_URL" not in os.environ:
+            settings.SITE_URL = f"http://{urlsplit(settings.SITE_URL).hostname}:{listener.getsockname()[1]}"
+        self.stdout.write(f"Countersign is at {settings.SITE_URL}/ ({settings.MODEL or 'rules only'}).")
+        self.stdout.write(f"Its data is in {'PostgreSQL' if os.environ.get('DATABASE_URL') else settings.HOME}.")
+        if link := first_account_link():
+            self.stdout.write(f"\nCreate the first account with this one-time link:\n\n  {link}\n")
+        self.stdout.flush()
+        serve(listener)

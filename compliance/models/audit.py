@@ -1,0 +1,93 @@
+from typing import Any
+
+from django.db import models
+
+from compliance import chain
+from compliance.models.batches import Batch
+from compliance.models.payments import Payment
+from compliance.models.people import User
+
+
+class AuditHead(models.Model):
+    """The one row that every action locks first, so that events are gapless and in commit order."""
+
+    sequence = models.PositiveBigIntegerField(default=0)
+    hash = models.CharField(max_length=64, default=chain.GENESIS)
+
+
+class Event(models.Model):
+    """One link of the audit chain. Database triggers refuse to change or delete it.
+
+    An event that changes payments' status has `facts["status"]` and `facts["payments"]` (ranges of ids).
+    """
+
+    class Kind(models.TextChoices):
+        UPLOADED = "uploaded"
+        IMPORTED = "imported", "History imported"
+        SCREENED = "screened"
+        TRIAGED = "triaged"
+        RULES_ONLY = "rules_only", "Continued with rules only"
+        FIRST_APPROVAL = "first_approval", "First of two approvals"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+        CARRIED_OVER = "carried_over", "Decision carried over"
+        REOPENED = "reopened"
+        SENT_BACK = "sent_back", "Sent back to review"
+        COMMENTED = "commented"
+        ASSIGNED = "assigned"
+        TOOL_ANSWERED = "tool_answered", "Tool request answered"
+        COMPLETED = "completed"
+        CUT_OFF_SET = "cut_off_set", "Cut-off set"
+        WITHDRAWN = "withdrawn"
+        RESTORED = "restored", "History restored"
+        RELEASED = "released"
+        RETURNED = "returned"
+        POLICY_PROPOSED = "policy_proposed"
+        POLICY_CHANGED = "policy_changed"
+        POLICY_DECLINED = "policy_declined"
+        SETTINGS_CHANGED = "settings_changed"
+        LIST_LOADED = "list_loaded", "Sanctions list loaded"
+        LIST_REMOVED = "list_removed", "Sanctions list removed"
+        SANCTIONS_CLEARED = "sanctions_cleared", "Sanctions match cleared"
+        VENDORS_IMPORTED = "vendors_imported"
+        VENDOR_CHANGED = "vendor_changed"
+        INVITED = "invited"
+        INVITATION_REVOKED = "invitation_revoked"
+        JOINED = "joined"
+        ROLE_CHANGED = "role_changed"
+        DEACTIVATED = "deactivated"
+        REACTIVATED = "reactivated"
+        RECOVERED = "recovered", "Account recovered"
+        TOKEN_ISSUED = "token_issued"
+        TOKEN_REVOKED = "token_revoked"
+        WEBHOOK_ADDED = "webhook_added"
+        WEBHOOK_REMOVED = "webhook_removed"
+
+    sequence = models.PositiveBigIntegerField(primary_key=True)
+    at = models.DateTimeField(db_index=True)
+    kind = models.CharField(max_length=20, choices=Kind, db_index=True)
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    actor_name = models.CharField(max_length=400)
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="events")
+    payment = models.ForeignKey(Payment, models.PROTECT, null=True, related_name="events")
+    facts = models.JSONField(default=dict)
+    previous = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["sequence"]
+
+    @property
+    def body(self) -> dict[str, Any]:
+        """What the hash covers."""
+        return {
+            "sequence": self.sequence,
+            "at": chain.timestamp(self.at),
+            "kind": str(self.kind),
+            "actor": self.actor_id,
+            "actor_name": self.actor_name,
+            "batch": self.batch_id,
+            "payment": self.payment_id,
+            "facts": self.facts,
+            "previous": self.previous,
+        }

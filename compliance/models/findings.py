@@ -1,0 +1,27 @@
+from django.db import models
+
+from compliance.checks import CHECKS
+from compliance.models.payments import Payment
+
+
+class Finding(models.Model):
+    payment = models.ForeignKey(Payment, models.PROTECT, related_name="findings")
+    check_name = models.CharField(max_length=30)
+    reason = models.TextField()
+    rejects = models.BooleanField(default=False)
+    facts = models.JSONField(default=dict)
+    group = models.TextField(blank=True)  # shared by payments that are decided together
+    matches = models.ManyToManyField(Payment, through="Match", related_name="matched_by")
+
+    class Meta:
+        ordering = ["id"]  # stored strongest first
+        indexes = [models.Index(fields=["group"], name="finding_group", condition=models.Q(group__gt=""))]
+
+    @property
+    def label(self) -> str:
+        return CHECKS[self.check_name]
+
+
+class Match(models.Model):
+    finding = models.ForeignKey(Finding, models.CASCADE, related_name="+")
+    counterpart = models.ForeignKey(Payment, models.PROTECT, related_name="+")

@@ -1,0 +1,44 @@
+from functools import cached_property
+
+from django.db import models
+from django.utils import timezone
+
+from compliance.checks import Policy
+from compliance.models.people import User
+
+
+class Installation(models.Model):
+    """The one row of settings that are not screening policy."""
+
+    requires_totp = models.BooleanField(default=False)
+    skipped_steps = models.JSONField(default=list)
+
+    @classmethod
+    def get(cls) -> "Installation":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+
+class PolicyVersion(models.Model):
+    """Never edited: each save is a new version, and the newest one in force applies."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed"
+        IN_FORCE = "in_force"
+        DECLINED = "declined"
+
+    number = models.PositiveIntegerField(unique=True)
+    rules = models.JSONField()
+    state = models.CharField(max_length=10, choices=State, default=State.IN_FORCE)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    seconded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def current(cls) -> "PolicyVersion":
+        """Until the first upload or change stores it, version 1 is the unsaved default."""
+        newest = cls.objects.filter(state=cls.State.IN_FORCE).order_by("-number").first()
+        return newest or cls(number=1, rules=Policy().model_dump(mode="json"))
+
+    @cached_property
+    def policy(self) -> Policy:
+        return Policy.model_validate(self.rules)

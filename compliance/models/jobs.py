@@ -1,0 +1,18 @@
+from django.db import models
+
+
+class Job(models.Model):
+    """Work that is still to do. A finished job is deleted."""
+
+    kind = models.CharField(max_length=20)
+    subject = models.BigIntegerField()  # the id of whatever this kind of job works on
+    lane = models.CharField(max_length=10)
+    priority = models.BigIntegerField(default=0)
+    due = models.DateTimeField()  # when it may next be claimed: a claim moves this to the end of the lease
+    token = models.UUIDField(null=True)  # the current claim
+    again = models.BooleanField(default=True)  # asked for since it was last claimed
+    failures = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="job_once")]
+        indexes = [models.Index(fields=["lane", "-priority", "id"], name="job_next")]

@@ -1,0 +1,27 @@
+from django.db import models
+
+from compliance.checks import keys
+
+
+class Matchable(models.Model):
+    """The columns that history is searched by, derived from a payment's own."""
+
+    vendor_key = models.CharField(max_length=255)
+    invoice_key = models.CharField(max_length=255, blank=True)
+    account_key = models.CharField(max_length=255, blank=True)
+
+    # In the order that `key_values` gives them.
+    KEY_COLUMNS = ("vendor_key", "invoice_key", "account_key")
+
+    class Meta:
+        abstract = True
+        indexes = [
+            models.Index(fields=["vendor_key", "date"], name="payment_vendor"),
+            models.Index(fields=["amount", "date"], name="payment_amount"),
+            models.Index(fields=["invoice_key"], name="payment_invoice"),
+            models.Index(fields=["account_key"], name="payment_account", condition=models.Q(account_key__gt="")),
+        ]
+
+    @staticmethod
+    def key_values(vendor: str, invoice: str, account: str, routing: str) -> tuple[str, ...]:
+        return keys.vendor_key(vendor), keys.invoice_key(invoice), keys.account_key(account, routing)

@@ -1,0 +1,39 @@
+"""Who may do what. `None` is the operator at the command line, who can reach the database in any case."""
+
+from enum import StrEnum
+
+from django.core.exceptions import PermissionDenied
+
+from compliance.models import Role, User
+
+
+class May(StrEnum):
+    READ = "see payments"
+    SUBMIT = "upload batches"
+    DECIDE = "decide payments"
+    RELEASE = "release payments"
+    AUDIT = "read the audit log and settings"
+    ADMINISTER = "change settings, people and history"
+
+
+GRANTS: dict[str, frozenset[May]] = {
+    Role.SUBMITTER: frozenset({May.READ, May.SUBMIT}),
+    Role.REVIEWER: frozenset({May.READ, May.SUBMIT, May.DECIDE, May.RELEASE}),
+    Role.AUDITOR: frozenset({May.READ, May.AUDIT}),
+    Role.ADMINISTRATOR: frozenset(May),
+}
+DECIDING_ROLES = [role for role, grants in GRANTS.items() if May.DECIDE in grants]
+
+
+def allows(user: User, what: May) -> bool:
+    return user.is_active and what in GRANTS[user.role]
+
+
+def require(user: User | None, what: May) -> None:
+    if user and not allows(user, what):
+        raise PermissionDenied(f"Your role, {user.role}, may not {what}.")
+
+
+def four_eyes() -> bool:
+    """Whether there is a second person to ask."""
+    return User.objects.filter(is_active=True, role__in=DECIDING_ROLES).count() > 1

@@ -1,0 +1,7 @@
+from compliance.actions.storing import discard
+from compliance.jobs import Lease
+
+
+def run(lease: Lease) -> None:
+    """Clear away an upload whose process died before it was revealed."""
+    discard(lease.subject)

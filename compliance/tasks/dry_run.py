@@ -1,0 +1,43 @@
+"""Screening a file that is not kept. It only reads the database, so a running server is not held up."""
+
+from collections.abc import Sequence
+
+from compliance import history
+from compliance.checks import Entry, Policy, Standing, Verdict
+from compliance.exports.summary import Counterpart, Counts, Found, Line, Report
+from compliance.tasks.screen import check
+from compliance.upload import Upload
+
+
+def dry_run(upload: Upload, histories: Sequence[Upload], policy: Policy, *, model: str = "") -> Report:
+    """The report that an upload would get after these imports of history."""
+    entries = upload.entries()
+    verdicts, not_run = check(entries, policy, before=None, extra=_as_imported(histories, after=len(entries)))
+    lines = [_line(verdict) for verdict in verdicts]
+    return Report(
+        title=upload.name,
+        payments=lines,
+        skipped=upload.skipped,
+        left_out=upload.left_out,
+        warnings=upload.reading.warnings,
+        not_run=not_run,
+        totals=Counts.of(lines),
+    )
+
+
+def _as_imported(histories: Sequence[Upload], after: int) -> list[Entry]:
+    imported: list[Entry] = []
+    for file in histories:
+        rows = file.entries(Standing.PAID, after=after)
+        after += len(rows)
+        known = history.already_known(rows, imported)
+        imported += [row for row in rows if row.id not in known]
+    return imported
+
+
+def _line(verdict: Verdict) -> Line:
+    findings = [
+        Found(check=f.check, reason=f.reason, matches=[Counterpart(file=m.file, row=m.row) for m in f.matches])
+        for f in verdict.findings
+    ]
+    return Line.of(verdict.entry, verdict.status, findings)

@@ -1,0 +1,120 @@
+"""The Celery task that does all work, and the sweep that finds work whose wake-up was lost."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from celery.signals import worker_ready, worker_shutting_down
+from django.conf import settings
+from django.db import close_old_connections
+from django.utils.module_loading import import_string
+
+from compliance import jobs
+from compliance.config.celery import app
+from compliance.jobs import Lease
+
+logger = logging.getLogger(__name__)
+
+# By name, so that a process loads only what its jobs need.
+HANDLERS = {
+    "screen": "compliance.tasks.screen.run",
+    "triage": "compliance.tasks.triage.run",
+    "converse": "compliance.tasks.converse.run",
+    "summarize": "compliance.tasks.summarize.run",
+    "discard": "compliance.tasks.discard.run",
+}
+SWEEP_SECONDS = 1
+LONGEST_RETRY_SECONDS = 300
+
+stopping = threading.Event()
+_places = {lane: threading.BoundedSemaphore(width) for lane, width in jobs.WIDTHS.items()}
+_held: set[Lease] = set()
+
+
+@app.task(name=jobs.WORK)
+def work(lane: str) -> None:
+    """Do a lane's jobs until none is due. The message carries no work, so losing or repeating it does no harm."""
+    place = _places[jobs.Lane(lane)]
+    if not place.acquire(blocking=False):
+        return
+    try:
+        while not stopping.is_set() and (lease := jobs.claim(jobs.due().filter(lane=lane))):
+            if jobs.due().filter(lane=lane).exists():
+                jobs.wake(lane)
+            perform(lease)
+    finally:
+        place.release()
+
+
+def perform(lease: Lease) -> None:
+    handler: Callable[[Lease], None] = import_string(HANDLERS[lease.kind])
+    _held.add(lease)
+    try:
+        handler(lease)
+    except jobs.LeaseLost:
+        logger.info("Job %s %s passed to another worker", lease.kind, lease.subject)
+    except jobs.Later as later:
+        lease.postpone(later.seconds)
+    except Exception:
+        logger.exception("Job %s %s failed and will be tried again", lease.kind, lease.subject)
+        close_old_connections()
+        lease.postpone(min(2**lease.failures, LONGEST_RETRY_SECONDS))
+    else:
+        lease.finish()
+    finally:
+        _held.discard(lease)
+
+
+def _renew() -> None:
+    jobs.renew(_held.copy())
+
+
+def _sweep() -> None:
+    """Not through the broker, so that work goes on while it is down."""
+    for lane in jobs.due().values_list("lane", flat=True).distinct():
+        threading.Thread(target=_attempt, args=[partial(work, lane)], daemon=True).start()
+
+
+def _every(seconds: float, chore: Callable[[], None]) -> None:
+    def repeat() -> None:
+        while True:
+            time.sleep(seconds)
+            _attempt(chore)
+
+    threading.Thread(target=repeat, name=chore.__name__, daemon=True).start()
+
+
+def _attempt(chore: Callable[[], None]) -> None:
+    try:
+        chore()
+    except Exception as error:
+        logger.warning("The database cannot be reached: %r", error)
+    finally:
+        close_old_connections()
+
+
+@cache
+def start_renewing() -> None:
+    _every(settings.LEASE_SECONDS / 3, _renew)
+
+
+def stop(seconds: float) -> None:
+    """Claim nothing more, and give the jobs in hand this long to finish."""
+    stopping.set()
+    deadline = time.monotonic() + seconds
+    while _held and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
+@worker_ready.connect
+def start_sweeping(**_: Any) -> None:
+    start_renewing()
+    _every(SWEEP_SECONDS, _sweep)
+
+
+@worker_shutting_down.connect
+def stop_claiming(**_: Any) -> None:
+    stopping.set()

@@ -1,0 +1,17 @@
+"""The real settings, in a folder of their own and deaf to the developer's environment."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith(("COUNTERSIGN_", "OPENAI_", "AZURE_OPENAI_"))]:
+    del os.environ[name]
+for name in ("DATABASE_URL", "REDIS_URL"):
+    os.environ[name] = os.environ.get(f"TEST_{name}", "")
+os.environ["COUNTERSIGN_HOME"] = tempfile.mkdtemp(prefix="countersign-test-")
+atexit.register(shutil.rmtree, os.environ["COUNTERSIGN_HOME"], ignore_errors=True)
+
+from compliance.config.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
