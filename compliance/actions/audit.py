@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from compliance import chain
+from compliance.actions import notifications
 from compliance.models import AuditHead, Batch, Event, Payment, User
 
 P = ParamSpec("P")
@@ -56,6 +57,7 @@ def record(kind: Event.Kind, subject: Batch | Payment | None = None, *, by: Acto
     event.hash = chain.link(event.body)
     event.save(force_insert=True)
     AuditHead.objects.update(sequence=event.sequence, hash=event.hash)
+    notifications.follow(event)
     return event
 
 

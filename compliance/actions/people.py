@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from compliance import push
+from compliance.actions import tokens
 from compliance.actions.audit import ChangedMeanwhile, Refused, action, record
 from compliance.models import Event, Installation, Invitation, Role, User
 from compliance.models.people import digest
@@ -86,6 +87,7 @@ def deactivate(user: User, *, by: User) -> None:
     _require_an_administrator()
     for links in (Invitation.open().filter(invited_by=user), Invitation.open().filter(recovers=user)):
         links.update(expires_at=timezone.now())
+    tokens.revoke(user.tokens.all(), by=by)
     record(Event.Kind.DEACTIVATED, by=by, email=user.email)
     push.recheck_user(user.pk)
 

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "django_htmx",
+    "ninja",  # so that the API's docs page is served from here and not from a CDN
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -4,17 +4,21 @@ from compliance.models.conversations import Conversation, Message
 from compliance.models.findings import Finding, Match
 from compliance.models.installation import Installation, PolicyVersion
 from compliance.models.jobs import Job
+from compliance.models.notices import Notice
 from compliance.models.payments import Payment, Status, Tally
 from compliance.models.people import Invitation, Role, User
 from compliance.models.releases import Release
 from compliance.models.sanctions import Clearance, SanctionsEntry, SanctionsList
+from compliance.models.tokens import Token
 from compliance.models.vendors import Vendor
+from compliance.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "AuditHead",
     "Batch",
     "Clearance",
     "Conversation",
+    "Delivery",
     "Event",
     "Finding",
     "Installation",
@@ -22,6 +26,7 @@ __all__ = [
     "Job",
     "Match",
     "Message",
+    "Notice",
     "OriginalFile",
     "Payment",
     "PolicyVersion",
@@ -33,6 +38,8 @@ __all__ = [
     "Status",
     "Summary",
     "Tally",
+    "Token",
     "User",
     "Vendor",
+    "Webhook",
 ]

@@ -25,6 +25,9 @@ HANDLERS = {
     "converse": "compliance.tasks.converse.run",
     "summarize": "compliance.tasks.summarize.run",
     "discard": "compliance.tasks.discard.run",
+    "deliver": "compliance.tasks.deliver.run",
+    "call_reviewers": "compliance.tasks.email.call_reviewers",
+    "remind": "compliance.tasks.email.remind",
 }
 SWEEP_SECONDS = 1
 LONGEST_RETRY_SECONDS = 300

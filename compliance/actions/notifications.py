@@ -1,0 +1,44 @@
+"""Who hears of an event. The work is recorded in the event's own transaction, so neither exists without the other."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+
+from compliance import jobs
+from compliance.models import Batch, Delivery, Event, Notice, Status, User, Webhook
+
+Topic = Webhook.Topic
+
+TOPICS_BY_KIND: dict[str, Topic] = {Event.Kind.COMPLETED: Topic.COMPLETE, Event.Kind.RELEASED: Topic.RELEASED}
+TOPICS_BY_STATUS: dict[str, Topic] = {
+    Status.NEEDS_REVIEW: Topic.NEEDS_REVIEW,
+    Status.APPROVED: Topic.DECIDED,
+    Status.REJECTED: Topic.DECIDED,
+}
+AHEAD_OF_WEBHOOKS = 1  # they share a lane, and a dead receiver's backlog must not hold up a reminder
+
+
+def follow(event: Event) -> None:
+    if event.batch_id is None:
+        return
+    topic = TOPICS_BY_KIND.get(event.kind) or TOPICS_BY_STATUS.get(event.facts.get("status"))
+    if topic:
+        _queue_deliveries(event, topic)
+    if settings.EMAIL_HOST and topic == Topic.NEEDS_REVIEW:
+        jobs.enqueue("call_reviewers", event.batch_id, jobs.Lane.OUTBOUND, priority=AHEAD_OF_WEBHOOKS)
+    if settings.EMAIL_HOST and (topic == Topic.NEEDS_REVIEW or event.kind == Event.Kind.CUT_OFF_SET):
+        jobs.enqueue("remind", event.batch_id, jobs.Lane.OUTBOUND, priority=AHEAD_OF_WEBHOOKS)
+
+
+@transaction.atomic
+def note_email(lease: jobs.Lease, batch: Batch, to: User, cut_off: datetime | None) -> None:
+    lease.hold()
+    Notice.objects.create(batch=batch, to=to, cut_off=cut_off)
+
+
+def _queue_deliveries(event: Event, topic: Topic) -> None:
+    for webhook in Webhook.live():
+        if topic in webhook.topics:
+            delivery = Delivery.objects.create(webhook=webhook, event=event, topic=topic)
+            jobs.enqueue("deliver", delivery.pk, jobs.Lane.OUTBOUND)

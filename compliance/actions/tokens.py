@@ -1,0 +1,48 @@
+"""People issue tokens only to themselves. With a token in a colleague's name, one person could be both of four eyes."""
+
+import secrets
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from compliance.actions.audit import Refused, action, record
+from compliance.models import Event, Role, Token, User
+from compliance.models.people import digest
+from compliance.permissions import GRANTS, May, require
+
+PREFIX = "cs_"
+USE_NOTED_EVERY = timedelta(minutes=5)  # so that reading the API is not a write each time
+
+
+def roles_open_to(user: User) -> list[Role]:
+    return [role for role in Role if GRANTS[role] <= GRANTS[user.role]]
+
+
+@action
+def issue(name: str, role: Role, *, by: User) -> str:
+    """Returns the secret, of which only the digest is stored."""
+    by.refresh_from_db()
+    require(by, May.READ)
+    if role not in roles_open_to(by):
+        raise Refused(f"A token cannot do more than your own role, {by.role}.")
+    secret = PREFIX + secrets.token_urlsafe(32)
+    token = Token.objects.create(owner=by, name=name, role=role, digest=digest(secret), ending=secret[-4:])
+    record(Event.Kind.TOKEN_ISSUED, by=by, token=token.pk, name=name, email=by.email, role=role)
+    return secret
+
+
+@action
+def revoke(tokens: QuerySet[Token], *, by: User) -> None:
+    for token in tokens.filter(revoked_at=None).select_related("owner"):
+        if token.owner != by:
+            require(by, May.ADMINISTER)
+        Token.objects.filter(pk=token.pk).update(revoked_at=timezone.now())
+        record(Event.Kind.TOKEN_REVOKED, by=by, token=token.pk, name=token.name, email=token.owner.email)
+
+
+def authenticate(secret: str) -> Token | None:
+    token, now = Token.live().filter(digest=digest(secret)).first(), timezone.now()
+    if token and (token.used_at is None or now - token.used_at > USE_NOTED_EVERY):
+        Token.objects.filter(pk=token.pk).update(used_at=now)
+    return token

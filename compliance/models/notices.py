@@ -1,0 +1,14 @@
+from django.db import models
+from django.utils import timezone
+
+from compliance.models.batches import Batch
+from compliance.models.people import User
+
+
+class Notice(models.Model):
+    """An email that has gone to a reviewer, kept so that it goes once."""
+
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="notices")
+    to = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    cut_off = models.DateTimeField(null=True)  # the one it reminded of; None for the call to review
+    sent_at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,57 @@
+"""Sending one event to one webhook, signed as Standard Webhooks describes."""
+
+import json
+from typing import Any
+
+from django.utils import timezone
+from standardwebhooks import Webhook as Signer
+
+from compliance import chain, outbound
+from compliance.actions.webhooks import log_attempt
+from compliance.jobs import Later, Lease
+from compliance.models import Delivery, Webhook
+
+MINUTE, HOUR = 60, 3600
+RETRY_AFTER = (5, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, 24 * HOUR)
+
+
+def run(lease: Lease) -> None:
+    delivery = Delivery.objects.select_related("webhook", "event__batch").get(pk=lease.subject)
+    if delivery.state != Delivery.State.PENDING:
+        return
+    taken, outcome = _attempt(delivery)
+    if taken or delivery.attempts >= len(RETRY_AFTER):
+        log_attempt(lease, Delivery.State.DELIVERED if taken else Delivery.State.FAILED, outcome)
+    else:
+        log_attempt(lease, Delivery.State.PENDING, outcome)
+        raise Later(RETRY_AFTER[delivery.attempts])
+
+
+def _attempt(delivery: Delivery) -> tuple[bool, str]:
+    body, message_id, now = json.dumps(_message(delivery)), f"msg_{delivery.message_id.hex}", timezone.now()
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": "Countersign",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Signer(delivery.webhook.secret).sign(message_id, now, body),
+    }
+    try:
+        status = outbound.post(delivery.webhook.url, body.encode(), headers)
+    except outbound.Unreachable as why:
+        return False, str(why)
+    return status // 100 == 2, f"HTTP {status}{'. Redirects are not followed.' if status // 100 == 3 else ''}"
+
+
+def _message(delivery: Delivery) -> dict[str, Any]:
+    """Ids and no vendors, amounts or accounts: the receiver reads those from the API, with a token."""
+    event, facts = delivery.event, delivery.event.facts
+    assert event.batch is not None
+    data: dict[str, Any] = {"sequence": event.sequence, "batch": event.batch_id, "batch_number": event.batch.number}
+    if delivery.topic in (Webhook.Topic.NEEDS_REVIEW, Webhook.Topic.DECIDED):
+        data |= {"status": facts["status"], "payments": list(chain.from_ranges(facts["payments"]))}
+    if delivery.topic == Webhook.Topic.DECIDED:
+        data |= {"automatic": event.actor_id is None, "self_approved": facts.get("self_approved", False)}
+    if delivery.topic == Webhook.Topic.RELEASED:
+        data |= {"release": facts["release"], "count": facts["count"], "sha256": facts["sha256"]}
+    return {"type": delivery.topic, "timestamp": chain.timestamp(event.at), "data": data}

@@ -1,0 +1,76 @@
+"""The two emails that reviewers get about a batch: that it needs them, and that its cut-off is near."""
+
+import logging
+from datetime import datetime, timedelta
+from smtplib import SMTPRecipientsRefused
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from compliance import money
+from compliance.actions.notifications import note_email
+from compliance.exports.totals import Totals
+from compliance.jobs import Later, Lease
+from compliance.models import Batch, PolicyVersion, Status, User
+from compliance.permissions import DECIDING_ROLES, four_eyes
+
+logger = logging.getLogger(__name__)
+
+# The email waits this long for screening to end, so that it can give the whole count.
+PATIENCE = timedelta(minutes=2)
+REMINDER_LEAD = timedelta(hours=1)
+
+
+def call_reviewers(lease: Lease) -> None:
+    batch = Batch.objects.get(pk=lease.subject)
+    if batch.state == Batch.State.SCREENING and timezone.now() < batch.uploaded_at + PATIENCE:
+        raise Later(5)
+    _send(lease, batch, reminder_of=None)
+
+
+def remind(lease: Lease) -> None:
+    """It is asked for again whenever the cut-off changes, and works out its own time."""
+    batch, now = Batch.objects.get(pk=lease.subject), timezone.now()
+    if batch.cut_off is None or batch.cut_off <= now:
+        return
+    # A batch that comes late is reminded of halfway, and not in the same minute as the first email.
+    due = batch.cut_off - min(REMINDER_LEAD, (batch.cut_off - batch.uploaded_at) / 2)
+    if now < due:
+        raise Later((due - now).total_seconds())
+    _send(lease, batch, reminder_of=batch.cut_off)
+
+
+def _send(lease: Lease, batch: Batch, reminder_of: datetime | None) -> None:
+    totals = Totals.of(batch)
+    if not settings.EMAIL_HOST or not totals.waiting:
+        return
+    subject, body = _compose(batch, totals, reminder=bool(reminder_of))
+    told = batch.notices.filter(cut_off=reminder_of).values("to")
+    for reviewer in _reviewers(batch).exclude(pk__in=told):
+        try:
+            send_mail(subject, body, None, [reviewer.email])
+        except SMTPRecipientsRefused as refusal:  # one bad address must not keep the email from the others
+            logger.warning("The mail server refused an address: %s", refusal)
+        else:
+            note_email(lease, batch, reviewer, reminder_of)
+
+
+def _reviewers(batch: Batch) -> QuerySet[User]:
+    able = User.objects.filter(is_active=True, wants_email=True, role__in=DECIDING_ROLES).order_by("pk")
+    return able.exclude(pk=batch.uploaded_by_id) if batch.uploaded_by_id and four_eyes() else able
+
+
+def _compose(batch: Batch, totals: Totals, *, reminder: bool) -> tuple[str, str]:
+    context = {
+        "batch": batch,
+        "waiting": totals.waiting,
+        "amount": money.display_all(totals.amounts(Status.NEEDS_REVIEW)),
+        "reminder": reminder,
+        "url": settings.SITE_URL + batch.get_absolute_url(),
+    }
+    with timezone.override(PolicyVersion.current().policy.time_zone):
+        subject, body = (render_to_string(f"email/{part}.txt", context) for part in ("subject", "body"))
+    return subject.strip(), body
