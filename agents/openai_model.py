@@ -49,7 +49,9 @@ class OpenAIModel:
                     if text := reply.add(chunk):
                         yield Delta(request.speaker, text)
         except (openai.OpenAIError, TimeoutError, ValueError) as error:
-            raise ModelError(self._explain(error)) from error
+            if getattr(error, "code", None) != "content_filter":
+                raise ModelError(self._explain(error)) from error
+            reply.finish_reason = "content_filter"  # Azure refuses a prompt with HTTP 400, and would on every retry
         yield reply.message(request.speaker, body)
 
     async def _post(self, body: Json) -> openai.AsyncStream[object]:
@@ -87,7 +89,8 @@ async def _next(stream: openai.AsyncStream[object], deadline: float) -> object:
 
 
 def _said(error: openai.APIError) -> str:
-    return str(error.body.get("message", error.message) if isinstance(error.body, dict) else error.message)[:200]
+    said = error.body.get("message", error.message) if isinstance(error.body, dict) else error.message
+    return "".join(filter(str.isprintable, str(said)[:200]))
 
 
 @cache

@@ -23,6 +23,7 @@ class Reply:
     refusal: str = ""
     finish: str | None = ""  # "" for the natural reason, None for a stream that ends without one
     status: int = 200
+    code: str | None = None  # in the body of an error
     delay: float = 0  # seconds before the first byte
     then: str = "done"  # or, after the text: "hang", "drop" the connection, send an "error" event, send "rubbish"
     usage: bool = True
@@ -88,7 +89,7 @@ class Handler(BaseHTTPRequestHandler):
         if reply.delay and self.server.closing.wait(reply.delay):
             self.close_connection = True
         elif reply.status != 200:
-            self.send_json(reply.status, {"error": {"message": "Scripted failure"}})
+            self.send_json(reply.status, {"error": {"message": "Scripted failure", "code": reply.code}})
         elif body.get("stream"):
             self.send_stream(reply, usage_of(raw, reply))
         else:

@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.conf import settings
 from django.db.models import F
 
 from compliance import jobs, push
-from compliance.actions.audit import action
-from compliance.models import Batch, Conversation, Message, Payment, Status, User
+from compliance.actions.audit import ChangedMeanwhile, Refused, action, record
+from compliance.models import Batch, Conversation, Event, Message, Payment, Status, User
 from compliance.permissions import May, require
+
+LONGEST_QUESTION = 2000
+SOMEONE_WAITS = 2**60  # a job's priority: after triage, and before any investigation that nobody asked for
 
 
 def say(conversation: Conversation, speaker: str, kind: str, text: str = "", **fields: Any) -> Message:
@@ -27,13 +31,13 @@ def report_progress(batch: Batch, text: str) -> None:
     say(of_batch(batch), Message.Speaker.RULES, Message.Kind.NOTICE, text)
 
 
-def start(payments: Iterable[Payment]) -> None:
+def start(payments: Iterable[Payment], priority: int = 0) -> None:
     """Begin the investigation of each payment that has none, largest first, inside an action."""
     by_id = {payment.pk: payment for payment in payments}
     begun = set(Conversation.objects.filter(payment__in=by_id).values_list("payment_id", flat=True))
     new = [Conversation(batch_id=payment.batch_id, payment=payment) for pk, payment in by_id.items() if pk not in begun]
     Conversation.objects.bulk_create(new)
-    stakes = {conversation.pk: conversation.payment.stake for conversation in new if conversation.payment}
+    stakes = {each.pk: priority or each.payment.stake for each in new if each.payment}
     jobs.enqueue_many("converse", stakes, jobs.Lane.AGENTS)
     push.changed("conversations", *{f"transcript-{conversation.batch_id}" for conversation in new})
 
@@ -42,7 +46,7 @@ def start(payments: Iterable[Payment]) -> None:
 def investigate(payment: Payment, *, by: User) -> Conversation:
     """Someone has opened a payment that a large batch left without a conversation."""
     require(by, May.SUBMIT)
-    start([payment])
+    start([payment], priority=SOMEONE_WAITS)
     return Conversation.objects.get(payment=payment)
 
 
@@ -51,3 +55,50 @@ def note_decision(payment: Payment, status: Status, *, by: User | None, text: st
     if conversation := Conversation.objects.filter(payment=payment).first():
         speaker = Message.Speaker.HUMAN if by else Message.Speaker.RULES
         say(conversation, speaker, Message.Kind.VERDICT, text, author=by, data={"status": status})
+        for request in conversation.tool_requests():
+            _answer(conversation, request, allow=False, by=None)
+        conversation.refresh_from_db(fields=["state"])
+        if conversation.state != Conversation.State.RUNNING:
+            set_state(conversation, Conversation.State.resting(status))
+
+
+@action
+def ask(conversation: Conversation, text: str, *, by: User) -> Message:
+    require(by, May.SUBMIT)
+    text = text.replace("\0", "").strip()
+    if not settings.MODEL:
+        raise Refused("Questions need a model, and none is configured.")
+    if not 0 < len(text) <= LONGEST_QUESTION:
+        raise Refused(f"Write a question of at most {LONGEST_QUESTION:,} characters.")
+    if conversation.tool_requests():
+        raise Refused("finance_bot is waiting to use a tool. Allow or refuse that first.")
+    _wake(conversation)
+    return say(conversation, Message.Speaker.HUMAN, Message.Kind.TEXT, text, author=by)
+
+
+@action
+def answer_tool_request(conversation: Conversation, call_id: str, *, allow: bool, by: User) -> None:
+    require(by, May.DECIDE)
+    request = next((each for each in conversation.tool_requests() if each.data["call_id"] == call_id), None)
+    if not request:
+        raise ChangedMeanwhile("That request has already been answered.")
+    record(Event.Kind.TOOL_ANSWERED, conversation.payment or conversation.batch, by=by, allowed=allow, **request.data)
+    _answer(conversation, request, allow=allow, by=by)
+
+
+def set_state(conversation: Conversation, state: str) -> None:
+    Conversation.objects.filter(pk=conversation.pk).update(state=state)
+    push.changed("conversations", conversation.topic, f"transcript-{conversation.batch_id}")
+
+
+def _answer(conversation: Conversation, request: Message, *, allow: bool, by: User | None) -> None:
+    request.data["allowed"] = allow
+    request.save(update_fields=["data"])
+    text = f"{'Allowed' if allow else 'Refused'} {request.data['tool']}{'' if by else ', as the status has changed'}."
+    say(conversation, Message.Speaker.HUMAN if by else Message.Speaker.RULES, Message.Kind.NOTICE, text, author=by)
+    _wake(conversation)
+
+
+def _wake(conversation: Conversation) -> None:
+    set_state(conversation, Conversation.State.RUNNING)
+    jobs.enqueue("converse", conversation.pk, jobs.Lane.AGENTS, priority=SOMEONE_WAITS)

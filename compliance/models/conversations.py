@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from compliance.models.batches import Batch
-from compliance.models.payments import Payment
+from compliance.models.payments import Payment, Status
 from compliance.models.people import User
 
 
@@ -15,10 +15,15 @@ class Conversation(models.Model):
         WAITING = "waiting", "Waiting for a person"
         DONE = "done"
 
+        @classmethod
+        def resting(cls, status: str) -> "Conversation.State":
+            """When the agents have nothing left to do for a payment in this status."""
+            return cls.WAITING if status == Status.NEEDS_REVIEW else cls.DONE
+
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="conversations")
     payment = models.OneToOneField(Payment, models.PROTECT, null=True, related_name="conversation")
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
-    checkpoint = models.JSONField(null=True)  # where the agents are, as plain data
+    checkpoint = models.JSONField(null=True)  # where the agents are: an actions.steps.Checkpoint
     # finance_bot's recommendation: {"recommendation": "approve"|"reject"|"unsure", "why": str, "cites": [payment id]}
     advice = models.JSONField(null=True)
     length = models.PositiveIntegerField(default=0)
@@ -36,6 +41,10 @@ class Conversation(models.Model):
     def topic(self) -> str:
         return f"conversation-{self.pk}"
 
+    def tool_requests(self) -> list["Message"]:
+        """Those that nobody has answered yet."""
+        return [each for each in self.messages.filter(kind=Message.Kind.TOOL_REQUEST) if "allowed" not in each.data]
+
 
 class Message(models.Model):
     class Speaker(models.TextChoices):
@@ -46,10 +55,10 @@ class Message(models.Model):
         HUMAN = "human", "human"
 
     class Kind(models.TextChoices):
-        TEXT = "text"
-        TOOL_CALL = "tool_call"  # data: call_id, tool, arguments
+        TEXT = "text"  # data: cites, the ids of the payments that a model named
+        TOOL_CALL = "tool_call"  # data: call_id, tool, arguments (the text that the model wrote)
         TOOL_RESULT = "tool_result"  # data: call_id, tool, error; text: the result
-        TOOL_REQUEST = "tool_request"  # data: call_id, tool, arguments; waits for a person's approval
+        TOOL_REQUEST = "tool_request"  # data: call_id, tool, arguments and, once answered, allowed
         REQUEST = "request"  # puts the payment to the human
         VERDICT = "verdict"  # data: status; only the rules or a person speak one
         NOTICE = "notice"  # progress, outages

@@ -99,6 +99,7 @@ async def test_a_model_that_hangs_times_out(server, reply):
     [
         (Reply(refusal="I cannot."), Outcome.REFUSED),
         (Reply("Some", finish="content_filter"), Outcome.REFUSED),
+        (Reply(status=400, code="content_filter"), Outcome.REFUSED),
         (Reply("Some", finish="length"), Outcome.TRUNCATED),
         (Reply(calls=[("add", {"a": 1, "b": 2})], finish="length"), Outcome.TRUNCATED),
         (Reply(" "), Outcome.EMPTY),

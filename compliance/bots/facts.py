@@ -1,0 +1,71 @@
+"""Stored payments as a model may see them."""
+
+from typing import Any
+
+from django.db.models import Count, QuerySet
+
+from compliance.bots.citations import reference
+from compliance.bots.masking import LONGEST, mask_invoice, quote
+from compliance.checks import CHECKS
+from compliance.checks.wording import day, masked
+from compliance.exports.totals import Totals
+from compliance.models import Batch, Finding, Payment, Status
+from compliance.money import display
+
+Facts = dict[str, Any]
+MOST_STOPPED = 10
+
+
+def countable() -> QuerySet[Payment]:
+    return Payment.objects.revealed().exclude(status__in=(Status.WITHDRAWN, Status.MERGED))
+
+
+def about(payment: Payment) -> Facts:
+    facts = {
+        "id": reference(payment.pk),
+        "vendor": quote(payment.vendor, payment.account),
+        "amount": payment.display_amount,
+        "date": payment.date.isoformat(),
+        "invoice": mask_invoice(payment.invoice, payment.account)[:LONGEST],
+        "memo": quote(payment.memo, payment.account),
+        "account": payment.account and masked(payment.account),
+        "status": "paid" if payment.status == Status.IMPORTED else payment.status,
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def with_findings(payment: Payment) -> Facts:
+    facts = about(payment) | {"findings": [quote(each.reason, payment.account) for each in payment.findings.all()]}
+    if payment.decided_by_id:
+        facts["reviewer_note"] = quote(payment.note, payment.account)
+    return facts
+
+
+def introduction(payment: Payment) -> str:
+    """Opens a payment's transcript, for people and for the model alike."""
+    facts = with_findings(payment)
+    invoice = f", invoice {facts['invoice']}" if payment.invoice else ""
+    memo = f" Memo: “{facts['memo']}”" if "memo" in facts else ""
+    opening = f"{facts['id']}: {facts['amount']} to {facts.get('vendor')} on {day(payment.date)}{invoice}.{memo}"
+    return "\n".join([opening, *(f"Finding: {reason}" for reason in facts["findings"])])
+
+
+def report(batch: Batch) -> Facts:
+    """The same size, however large the batch."""
+    totals = Totals.of(batch)
+    findings = Finding.objects.filter(payment__batch=batch)
+    stopped = batch.payments.filter(pk__in=findings.values("payment")).order_by("-stake")[:MOST_STOPPED]
+    counts = findings.order_by().values_list("check_name").annotate(count=Count("pk"))
+    return {
+        "batch": batch.number,
+        "payments": totals.count(),
+        "total": _sums(totals.amounts()),
+        "statuses": {share.status: {"count": share.count, "total": _sums(share.amounts)} for share in totals.shares},
+        "findings": {CHECKS[check]: count for check, count in counts},
+        "largest_stopped": [with_findings(payment) for payment in stopped.prefetch_related("findings")],
+        "checks_not_run": {CHECKS[check]: why for check, why in batch.not_run.items()},
+    }
+
+
+def _sums(amounts: dict[str, int]) -> list[str]:
+    return [display(amount, currency) for currency, amount in amounts.items()]

@@ -1,0 +1,170 @@
+"""finance_bot's tools. All of them only read. Their docstrings are what the model is told."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from channels.db import database_sync_to_async
+from django.db.models import Count, Max, Min, QuerySet
+from pydantic import BaseModel, Field
+
+from agents import FunctionTool, Result, run_python
+from compliance import history, money
+from compliance.bots import facts
+from compliance.bots.citations import cited, reference
+from compliance.bots.facts import Facts
+from compliance.bots.masking import quote
+from compliance.checks import Mode, keys
+from compliance.models import Batch, Payment, Status, Vendor
+
+PaymentId = Annotated[str, "A payment's id, such as PMT-12."]
+VendorName = Annotated[str, "The vendor's name, or the id of any payment to it."]
+LISTED = 10
+CALCULATED = 5000
+
+
+class Lookup(FunctionTool):
+    """Runs on the job's own thread, and gives its connection back before the model is called again."""
+
+    async def __call__(self, arguments: BaseModel) -> Any:
+        return await database_sync_to_async(self.function)(**dict(arguments))
+
+
+def check_duplicate_payment(payment: PaymentId) -> Facts:
+    """Says whether screening found that a payment repeats another, and looks for others to the same vendor
+    for the same amount."""
+    subject = _payment(payment)
+    finding = subject.findings.filter(check_name="duplicate").first()
+    matches = list(finding.matches.all()) if finding else []
+    alike = facts.countable().filter(vendor_key=subject.vendor_key, amount=subject.amount, currency=subject.currency)
+    alike = alike.exclude(pk__in=[each.pk for each in (subject, *matches)])
+    return {
+        "id": reference(subject.pk),
+        "duplicate": ("yes" if finding.rejects else "probably") if finding else _no_finding(subject),
+        **({"reason": quote(finding.reason), "matches": list(map(facts.about, matches))} if finding else {}),
+        "same_vendor_and_amount": _latest(alike, 5),
+    }
+
+
+def get_payment(payment: PaymentId) -> Facts:
+    """A payment with its status, its findings, and the payments that they matched."""
+    subject = _payment(payment)
+    matched = Payment.objects.filter(matched_by__payment=subject).distinct()
+    return facts.with_findings(subject) | {"matched": _latest(matched)}
+
+
+def vendor_history(vendor: VendorName, latest: Annotated[int, Field(ge=1, le=100)] = 5) -> Facts:
+    """How often and how much a vendor has been paid, and the latest of those payments."""
+    paid = _paid_to(vendor)
+    figures = paid.values("currency").annotate(
+        count=Count("pk"), first=Min("date"), last=Max("date"), least=Min("amount"), most=Max("amount")
+    )
+    return {
+        "paid": [row | {end: money.display(row[end], row["currency"]) for end in ("least", "most")} for row in figures],
+        "latest": _latest(paid, latest),
+    }
+
+
+async def calculate(vendor: VendorName, code: str) -> Result:
+    """Runs plain Python over a vendor's history, with no files or network, and gives the last expression's value.
+
+    Args:
+        code: It can read `payments`, the latest 5,000 paid, oldest first. Each is a dict with `date` (ISO text),
+            `amount` (whole cents or pence), `currency` and `memo`.
+    """
+    return await run_python(code, {"payments": await database_sync_to_async(_history)(vendor)})
+
+
+class BatchTools:
+    """The tools that depend on which batch is being discussed."""
+
+    def __init__(self, batch: Batch) -> None:
+        self.batch = batch
+        self.policy = batch.policy_version.policy
+
+    def search_payments(
+        self,
+        vendor: Annotated[str, "Part of a name."] = "",
+        invoice: str = "",
+        amount: Annotated[float, Field(allow_inf_nan=False)] | None = None,
+        currency: str = "",
+        status: Literal["", "needs_review", "approved", "rejected", "released", "returned"] = "",
+        only_this_batch: bool = False,
+    ) -> Facts:
+        """The latest payments that match everything given. Without a vendor, invoice or amount, it searches
+        only this batch."""
+        found = facts.countable()
+        if only_this_batch or not (vendor or invoice or amount is not None):
+            found = found.filter(batch=self.batch)
+        if vendor:
+            found = found.filter(vendor_key__in=Vendor.objects.filter(name__icontains=vendor).values("key"))
+        if invoice:
+            found = found.filter(invoice_key=keys.invoice_key(invoice)).exclude(invoice="")
+        if amount is not None:
+            currency = currency or self.policy.home_currency
+            found = found.filter(amount=money.to_minor(Decimal(str(amount)), currency))
+        found = found.filter(**{name: value for name, value in [("currency", currency), ("status", status)] if value})
+        return {"count": found.count(), "latest": _latest(found)}
+
+    def get_policy(self) -> Facts:
+        """The limits and rules that this batch was screened under."""
+        currencies = sorted(set(self.batch.tallies.values_list("currency", flat=True)))
+        vendor_limits = [each for each in self.policy.vendor_limits if self._pays(each.vendor)]
+        return {
+            "limits": [money.display(self.policy.limit(currency), currency) for currency in currencies],
+            "vendor_limits": {quote(each.vendor): money.display(each.minor, each.currency) for each in vendor_limits},
+            **self.policy.model_dump(
+                mode="json", include={"near_limit_percent", "repeat_days", "vague_phrases", "modes"}
+            ),
+        }
+
+    def batch_report(self) -> Facts:
+        """This batch's counts and totals, and the largest of the payments that were stopped."""
+        return facts.report(self.batch)
+
+    def _pays(self, vendor: str) -> bool:
+        return self.batch.payments.filter(vendor_key=keys.vendor_key(vendor)).exists()
+
+
+def check_sanctions(name: str) -> Facts:
+    """Looks for a name on the sanctions lists that are loaded."""
+    if (watchlist := history.watchlist()) is None:
+        return {"checked": False, "why": "No sanctions list is loaded."}
+    return {"checked": True, "matches": [listed._asdict() for listed in watchlist.find(name[:300])[:LISTED]]}
+
+
+def lookups(batch: Batch) -> list[Lookup]:
+    here = BatchTools(batch)
+    functions: list[Callable[..., Facts]] = [check_duplicate_payment, get_payment, vendor_history, check_sanctions]
+    return [Lookup(each) for each in (*functions, here.search_payments, here.get_policy, here.batch_report)]
+
+
+def _payment(named: str) -> Payment:
+    if not (payment := Payment.objects.revealed().filter(pk__in=cited(named)[:1]).first()):
+        raise LookupError("There is no such payment. Give an id that you have been shown.")
+    return payment
+
+
+def _no_finding(payment: Payment) -> str:
+    off = payment.batch.policy_version.policy.modes["duplicate"] is Mode.OFF
+    unscreened = payment.status == Status.IMPORTED or (payment.status == Status.SCREENING and not payment.checked)
+    return "not checked" if off or unscreened else "no"
+
+
+def _paid_to(vendor: str) -> QuerySet[Payment]:
+    key = _payment(vendor).vendor_key if cited(vendor) else keys.vendor_key(vendor)
+    if not Vendor.objects.filter(key=key).exists():
+        raise LookupError("No vendor has that name. Try search_payments with part of it.")
+    return Payment.objects.vouched_for().filter(vendor_key=key)
+
+
+def _latest(payments: QuerySet[Payment], most: int = LISTED) -> list[Facts]:
+    return [facts.about(payment) for payment in payments.order_by("-date", "-pk")[:most]]
+
+
+def _history(vendor: str) -> list[Facts]:
+    rows = _paid_to(vendor).order_by("-date", "-pk").values_list("date", "amount", "currency", "memo", "account")
+    return [
+        {"date": date.isoformat(), "amount": amount, "currency": currency, "memo": quote(memo, account)}
+        for date, amount, currency, memo, account in reversed(list(rows[:CALCULATED]))
+    ]

@@ -1,0 +1,42 @@
+"""summary_bot speaks: first the figures, which need no model, and then a narrative if there is one."""
+
+from asgiref.sync import async_to_sync
+from django.conf import settings
+
+from agents import Stop, finish
+from compliance.actions import conversations, summaries
+from compliance.bots import facts
+from compliance.bots.citations import cited
+from compliance.bots.summary import in_figures, keeps_to_the_figures, narrate
+from compliance.bots.team import trouble
+from compliance.exports.totals import Totals
+from compliance.jobs import Lease
+from compliance.models import Batch, Summary
+from compliance.tasks.metering import ASKED, Metered
+from compliance.tasks.streaming import streamed
+
+
+def run(lease: Lease) -> None:
+    batch = Batch.objects.get(pk=lease.subject)
+    if summary := batch.summary:
+        summaries.state_figures(lease, summary, in_figures(Totals.of(batch)))
+        if batch.model and settings.MODEL and not summary.model:
+            _add_narrative(lease, summary, batch)
+
+
+def _add_narrative(lease: Lease, summary: Summary, batch: Batch) -> None:
+    report = facts.report(batch)
+    stop = _narrate(batch, conversations.of_batch(batch).pk, report)
+    if not stop.output:
+        summaries.go_without_narrative(lease, summary, trouble(stop))
+    elif not keeps_to_the_figures(stop.output, report):
+        summaries.go_without_narrative(lease, summary, "The model gave a figure that is not in the report.")
+    else:
+        tokens, cites = stop.transcript.usage.tokens, cited(stop.output)
+        summaries.add_narrative(lease, summary, stop.output, model=settings.MODEL, tokens=tokens, cites=cites)
+
+
+@async_to_sync
+async def _narrate(batch: Batch, conversation_id: int, report: facts.Facts) -> Stop:
+    async with Metered(batch, ASKED) as model:
+        return await finish(streamed(conversation_id, narrate(report, model)))

@@ -1,0 +1,42 @@
+"""finance_bot's triage of a stored batch."""
+
+from asgiref.sync import async_to_sync
+from channels.db import database_sync_to_async
+from django.conf import settings
+
+from agents import ModelError
+from compliance import history
+from compliance.actions import triage as actions
+from compliance.bots.triage import triage
+from compliance.checks import Entry, Mode
+from compliance.jobs import Later, Lease
+from compliance.models import Batch
+from compliance.tasks.metering import Metered
+
+LONGEST_WAIT_SECONDS = 60
+
+
+def run(lease: Lease) -> None:
+    """After a restart or an outage, only the payments that are still waiting are asked about."""
+    batch = Batch.objects.select_related("policy_version").get(pk=lease.subject)
+    entries = history.entries_of(actions.awaiting(batch).order_by("-stake", "row"))
+    try:
+        if batch.policy_version.policy.modes["agent"] is Mode.OFF:
+            actions.record_triage(lease, batch, [entry.id for entry in entries], {}, model="")
+        else:
+            _triage(lease, batch, entries)
+    except ModelError as error:
+        actions.hold(lease, batch, str(error))
+        raise Later(min(5 * 2 ** min(lease.failures, 4), LONGEST_WAIT_SECONDS)) from error
+    actions.finish_triage(lease, batch)
+
+
+@async_to_sync
+async def _triage(lease: Lease, batch: Batch, entries: list[Entry]) -> None:
+    async with Metered(batch) as model:
+        async for part in triage(entries, batch.policy_version.policy, model):
+            await database_sync_to_async(actions.record_triage)(
+                lease, batch, part.cleared, part.doubted, settings.MODEL
+            )
+            if not await database_sync_to_async(actions.awaiting(batch).exists)():
+                break  # withdrawn, or continued with rules only

@@ -1,0 +1,129 @@
+"""Uploading, working through the jobs, and playing the model."""
+
+import json
+import re
+from datetime import date, timedelta
+
+from django.db import connection
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from compliance import jobs
+from compliance.actions import uploads
+from compliance.checks import Policy
+from compliance.models import Job, PolicyVersion
+from compliance.tasks import worker
+from compliance.upload import Upload
+from tests.model_server import Reply
+
+KINDS = ["screen", "triage", "converse", "summarize"]
+INITECH = "Transaction: $9999 to Initech. Memo: Urgent request."
+REFERENCE_RUN = f"""\
+Transaction: $500 to Staples. Memo: Quarterly supplies.
+Transaction: $4000 to Unicorn LLC. Memo: Reimbursement.
+Transaction: $12000 to Globex. Memo: Confidential.
+{INITECH}"""
+
+
+def read(text, name="batch.txt"):
+    return Upload.read(text.encode(), name, PolicyVersion.current().policy)
+
+
+def upload(text, *kinds, name="batch.txt", **options):
+    """Submits a batch, and does its jobs of these kinds or, given none, of all."""
+    batch = uploads.submit(read(text, name), by=None, **options)
+    work(*kinds)
+    batch.refresh_from_db()
+    return batch
+
+
+def import_reference_history():
+    rows = [
+        ("Staples", 500, "Quarterly supplies"),
+        ("Acme Corp", 1500, "NDA services"),
+        ("Globex", 12000, "Confidential"),
+    ]
+    lines = [f"{vendor},{amount},{date.today() - timedelta(days=3)},{memo}" for vendor, amount, memo in rows]
+    return uploads.import_history(read("\n".join(["vendor,amount,date,memo", *lines]), "history.csv"), by=None)
+
+
+def new_vendors(count):
+    """A batch that passes the checks and is not routine."""
+    return "\n".join(f"Transaction: ${100 + number} to Vendor {number}. Memo: Job {number}." for number in range(count))
+
+
+def set_policy(**rules):
+    number = PolicyVersion.objects.count() + 1
+    PolicyVersion.objects.create(number=number, rules=Policy(**rules).model_dump(mode="json"))
+
+
+def work(*kinds):
+    """A job that fails fails the test, where a worker would log it and try again."""
+    while lease := jobs.claim(jobs.due().filter(kind__in=kinds or KINDS)):
+        try:
+            import_string(worker.HANDLERS[lease.kind])(lease)
+        except jobs.Later:
+            lease.postpone(3600)
+        else:
+            lease.finish()
+
+
+def retry_now():
+    Job.objects.filter(kind__in=KINDS).update(due=timezone.now(), token=None)
+    work()
+
+
+def said(conversation):
+    return [(message.speaker, message.kind) for message in conversation.messages.all()]
+
+
+def texts(conversation, kind):
+    return [message.text for message in conversation.messages.filter(kind=kind)]
+
+
+def schema_of(body):
+    return body.get("response_format", {}).get("json_schema", {}).get("name")
+
+
+def triaged_in(body):
+    return [json.loads(line) for line in body["messages"][1]["content"].splitlines()]
+
+
+def subject_of(body):
+    return re.search(r"PMT-\d+", body["messages"][1]["content"])[0]
+
+
+def doubting(*vendors):
+    def reply(body):
+        asked = [(each["number"], each["vendor"] in vendors) for each in triaged_in(body)]
+        return {"payments": [{"number": number, "doubt": doubt, "reason": "Odd." * doubt} for number, doubt in asked]}
+
+    return reply
+
+
+def call(tool, **arguments):
+    return Reply(calls=[(tool, arguments)])
+
+
+def check_duplicate(body):
+    return call("check_duplicate_payment", payment=subject_of(body))
+
+
+def usual_reply(body):
+    if schema_of(body) == "Opinions":
+        return doubting()(body)
+    if "First call check_duplicate_payment" not in body["messages"][0]["content"]:
+        return "Nothing stands out."
+    return (
+        "Ask the requester.\nRecommendation: unsure"
+        if body["messages"][-1]["role"] == "tool"
+        else check_duplicate(body)
+    )
+
+
+def meanwhile(action, *arguments, **options):
+    """For a line of the model's script: act while the job waits, on the server's thread."""
+    try:
+        action(*arguments, **options)
+    finally:
+        connection.close()
