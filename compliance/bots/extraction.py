@@ -14,8 +14,7 @@ from agents import Agent, ModelError, finish
 from compliance import intake
 from compliance.bots import prompts
 from compliance.bots.masking import NUMBERS, is_private
-from compliance.bots.model import connect
-from compliance.bots.team import trouble
+from compliance.bots.model import connect, trouble
 from compliance.money import PLACES
 
 MOST_LINES = 40

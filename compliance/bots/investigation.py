@@ -8,7 +8,8 @@ from typing import Any
 from agents import Agent, Message, Outcome, Request, Step, Stop, ToolCall, Transcript
 from compliance.bots import tools
 from compliance.bots.citations import RECORD, UNVERIFIED, cited, reference
-from compliance.bots.team import Bots, trouble
+from compliance.bots.model import trouble
+from compliance.bots.team import Bots
 
 CHECK = tools.check_duplicate_payment.__name__
 RECOMMENDATION = re.compile(r"[*_]*\bRecommendation\W{1,5}(approve|reject|unsure)\W*\Z", re.IGNORECASE)

@@ -12,9 +12,7 @@ from agents import (
     Human,
     Member,
     Model,
-    Outcome,
     Step,
-    Stop,
     Team,
     Tool,
     Transcript,
@@ -29,20 +27,6 @@ from compliance.models import Batch
 HUMAN = Human("human", "The reviewer.")
 MOST_ROUNDS = 4
 MOST_TOKENS = 60_000
-TROUBLES = {
-    Outcome.ROUND_LIMIT: "The model kept calling tools.",
-    Outcome.TURN_LIMIT: "The agents kept passing the question on.",
-    Outcome.TOKEN_LIMIT: "The conversation grew too long.",
-    Outcome.INVALID_OUTPUT: "The model's answer was not in the form asked for.",
-    Outcome.REFUSED: "The model refused to answer.",
-    Outcome.TRUNCATED: "The model's answer was cut off.",
-    Outcome.EMPTY: "The model's answer was empty.",
-}
-
-
-def trouble(stop: Stop) -> str:
-    """Why a run gave no answer, for a reviewer. Empty if it gave one, or only waits."""
-    return TROUBLES.get(stop.outcome, stop.error)
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,11 @@ def check_duplicate_payment(payment: PaymentId) -> Facts:
     return {
         "id": reference(subject.pk),
         "duplicate": ("yes" if finding.rejects else "probably") if finding else _no_finding(subject),
-        **({"reason": quote(finding.reason), "matches": list(map(facts.about, matches))} if finding else {}),
+        **(
+            {"reason": quote(finding.reason, subject.account), "matches": list(map(facts.about, matches))}
+            if finding
+            else {}
+        ),
         "same_vendor_and_amount": _latest(alike, 5),
     }
 

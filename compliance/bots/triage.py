@@ -14,8 +14,7 @@ from pydantic import BaseModel
 from agents import Agent, Model, ModelError, Outcome, Usage, finish
 from compliance.bots import prompts
 from compliance.bots.masking import quote
-from compliance.bots.model import connect
-from compliance.bots.team import trouble
+from compliance.bots.model import connect, trouble
 from compliance.checks import Entry, Finding, Mode, Policy, Verdict
 from compliance.models.bulk import chunks
 from compliance.money import display

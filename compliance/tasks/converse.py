@@ -13,7 +13,8 @@ from compliance.actions import steps
 from compliance.actions.steps import Checkpoint
 from compliance.bots import facts, investigation, outside_tools, recollection
 from compliance.bots.citations import cited
-from compliance.bots.team import Bots, trouble
+from compliance.bots.model import trouble
+from compliance.bots.team import Bots
 from compliance.jobs import Lease
 from compliance.models import Conversation, Payment, Status
 from compliance.tasks.metering import ASKED, UNASKED, Metered

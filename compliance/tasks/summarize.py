@@ -7,8 +7,8 @@ from agents import Stop, finish
 from compliance.actions import conversations, summaries
 from compliance.bots import facts
 from compliance.bots.citations import cited
+from compliance.bots.model import trouble
 from compliance.bots.summary import in_figures, keeps_to_the_figures, narrate
-from compliance.bots.team import trouble
 from compliance.exports.totals import Totals
 from compliance.jobs import Lease
 from compliance.models import Batch, Summary

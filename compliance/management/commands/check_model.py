@@ -9,8 +9,7 @@ from pydantic import BaseModel
 
 from agents import Agent, ModelError, Outcome, Stop, finish
 from compliance.bots import outside_tools
-from compliance.bots.model import connect
-from compliance.bots.team import trouble
+from compliance.bots.model import connect, trouble
 
 
 class Invoice(BaseModel):
