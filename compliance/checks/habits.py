@@ -1,6 +1,6 @@
 """What is usual for one vendor, learnt only from payments that were made or that a person approved."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from heapq import nlargest
@@ -53,10 +53,6 @@ class Habits:
         return len({entry.vendor_id for entry in self.recent}) >= PLACEHOLDER_IDS
 
     @cached_property
-    def numbers_invoices(self) -> bool:
-        return 2 * sum(bool(entry.invoice_key) for entry in self.recent) >= len(self.recent)
-
-    @cached_property
     def invoices(self) -> list[list[Entry]]:
         """Recent payments, grouped by invoice number."""
         grouped = defaultdict(list)
@@ -69,6 +65,16 @@ class Habits:
     def reuses_numbers(self) -> bool:
         """One number on different days, as with a contract, a meter or part payments."""
         return any(rows[0].date != rows[-1].date for rows in self.invoices)
+
+    @cached_property
+    def lists_lines(self) -> bool:
+        return any(len({row.date for row in rows}) < len(rows) for rows in self.invoices)
+
+    @cached_property
+    def repeats_in_a_day(self) -> bool:
+        """Several times, it has been paid one amount twice on one day."""
+        paid = Counter((entry.vendor_id, entry.date, entry.amount) for entry in self.recent)
+        return sum(times > 1 for times in paid.values()) >= 3
 
     @cached_property
     def lists_equal_lines(self) -> bool:

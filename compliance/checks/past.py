@@ -34,3 +34,14 @@ class Past:
     watchlist: Watchlist | None = None
     cleared: Set[tuple[str, str]] = frozenset()  # a vendor key, and a listed entry that is not the same party
     today: datetime.date | None = None  # so that backdating a payment cannot revive an expired vendor limit
+
+
+def crowd_dates(batch: Sequence[Entry]) -> tuple[datetime.date, datetime.date]:
+    return around(batch, CROWD_DAYS)
+
+
+def around(batch: Sequence[Entry], days: int) -> tuple[datetime.date, datetime.date]:
+    """From some days before the batch's first payment to as many after its last."""
+    dates = {entry.date.toordinal() for entry in batch}
+    first, last = max(min(dates) - days, 1), min(max(dates) + days, datetime.date.max.toordinal())
+    return datetime.date.fromordinal(first), datetime.date.fromordinal(last)

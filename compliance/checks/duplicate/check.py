@@ -1,20 +1,68 @@
-from compliance.checks.entry import LIVE, Entry
-from compliance.checks.finding import Finding
+"""Gathering a payment's possible counterparts, and naming the likeliest."""
+
+from compliance.checks.duplicate import likely, numbers, reasons, repeats
+from compliance.checks.duplicate.amounts import Gap
+from compliance.checks.duplicate.evidence import Evidence, Grade, Pair, Payee, Run
+from compliance.checks.duplicate.ledger import Ledger
+from compliance.checks.duplicate.numbers import Likeness
+from compliance.checks.entry import Entry, Standing
+from compliance.checks.finding import MOST_MATCHES, Finding
+from compliance.checks.policy import Mode
 from compliance.checks.setting import Check, Setting
-from compliance.checks.wording import day, money
 
 
 def prepare(setting: Setting) -> Check:
-    def key(entry: Entry) -> tuple[str, int, str]:
-        return entry.vendor_key, entry.amount, entry.invoice_key or entry.memo
-
-    latest = {key(entry): entry for entry in setting.past.payments if entry.standing in LIVE}
+    ledger, run = Ledger(setting.past.payments, setting.entries), Run(setting)
+    may_reject = setting.policy.modes["duplicate"] is Mode.REJECT
 
     def check(payment: Entry) -> Finding | None:
-        other, latest[key(payment)] = latest.get(key(payment)), payment
-        if other is None or not (payment.invoice_key or payment.days_from(other) <= setting.policy.repeat_days):
+        if not payment.amount:
             return None
-        reason = f"{money(other)} was paid to {other.vendor} on {day(other.date)}."
-        return Finding("duplicate", reason, rejects=other.teaches, matches=(other,))
+        key = setting.vendors.key_of(payment)
+        candidates = ledger.numbered_like(payment, key)
+        for vendor_key in dict.fromkeys((key, payment.vendor_key, *setting.vendors.near(key))):
+            candidates += ledger.same_amount(payment, vendor_key)
+        finding = _judge(Evidence(payment, list(dict.fromkeys(candidates)), setting, run)) if candidates else None
+        if not (finding and finding.rejects and may_reject):
+            ledger.add(payment)
+        return finding
 
     return check
+
+
+def _judge(evidence: Evidence) -> Finding | None:
+    graded = [(grade, pair) for pair in _pairs(evidence) if (grade := _grade(evidence, pair))]
+    if not graded:
+        return None
+    graded.sort(key=lambda each: (-each[0], each[1].other.standing is Standing.RETURNED, each[1].days))
+    grade, best = graded[0]
+    # A rejection stands or falls with its counterparts, so it names only those it is certain of.
+    shown = [pair.other for each, pair in graded if grade < Grade.CERTAIN or each is Grade.CERTAIN]
+    facts = {
+        "grade": grade.name.lower(),
+        "number": best.number.name.lower(),
+        "amount": best.amount.name.lower(),
+        "payee": best.payee.name.lower(),
+    }
+    reason = reasons.sentence(evidence.payment, best)
+    return Finding("duplicate", reason, grade is Grade.CERTAIN, tuple(shown[:MOST_MATCHES]), facts)
+
+
+def _pairs(evidence: Evidence) -> list[Pair]:
+    payment, longest = evidence.payment, evidence.policy.look_back_days
+    others = (other for other in evidence.candidates if other.amount > 0 and payment.days_from(other) <= longest)
+    return [evidence.pair(other, numbers.compare(payment, other)) for other in others]
+
+
+def _grade(evidence: Evidence, pair: Pair) -> Grade:
+    if pair.payee is Payee.OTHER:
+        return likely.with_other_payee(evidence, pair)
+    if pair.amount not in (Gap.NONE, Gap.CURRENCY):
+        return likely.with_altered_amount(evidence, pair)
+    if pair.number is Likeness.SAME:
+        return repeats.with_same_number(evidence, pair)
+    if pair.number is Likeness.BOTH_MISSING or (
+        pair.number is Likeness.ROUNDED and not pair.other.invoice_key and not evidence.payment.invoice_key
+    ):
+        return repeats.without_numbers(evidence, pair)
+    return likely.with_altered_number(evidence, pair)

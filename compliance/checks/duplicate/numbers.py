@@ -3,6 +3,8 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
+from functools import cache
+from string import ascii_uppercase, digits
 
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
@@ -14,6 +16,9 @@ _RUN = re.compile(r"[A-Z]+|\d+")
 _TAIL = re.compile(r"(?:[\W_]+\d{1,2}|[\W_]*(?:COPY|DUP\w*|REV\w*|[A-Z])|[\W_]+[A-Z]+)\W*$", re.IGNORECASE)
 _HEAD = re.compile(r"^\W*[A-Z]+[\W_]*(?=\d)", re.IGNORECASE)
 _REFERENCE = re.compile(r"[\w/-]*\d[\w/-]*")
+_DAY, _MONTH, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:20)?{:02}"
+_MONTH_NAME = re.compile(r"JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
+_SHAPE = str.maketrans(ascii_uppercase + digits, "A" * 26 + "9" * 10)
 SHORTEST_TYPED = 4
 MOST_REFERENCES = 4
 
@@ -66,7 +71,7 @@ def _is_extended(short: Entry, long: Entry) -> bool:
 
 def _compare_typing(one: str, other: str, one_key: str, other_key: str) -> Likeness:
     for a, b in ((one, other), (one_key, other_key)):
-        if max(len(a), len(b)) >= SHORTEST_TYPED and OSA.distance(a, b, score_cutoff=1) == 1:
+        if OSA.distance(a, b, score_cutoff=1) == 1 and max(len(a), len(b)) >= SHORTEST_TYPED:
             if len(a) != len(b):
                 return Likeness.DROPPED
             return Likeness.SWAPPED if sorted(a) == sorted(b) else Likeness.REPLACED
@@ -86,11 +91,11 @@ def _compare_missing(one: Entry, other: Entry) -> Likeness:
 
 
 def _rounds_to(number: str, rounded: str) -> bool:
-    digits, _, power = rounded.strip().upper().replace(",", ".").partition("E+")
+    kept, _, power = rounded.strip().upper().replace(",", ".").partition("E+")
     whole = plain(number).lstrip("0")
     if not whole.isdigit() or str(len(whole) - 1) != power.lstrip("0"):
         return False
-    return Decimal(f"{whole[0]}.{whole[1:20]}").quantize(Decimal(digits[:20]), ROUND_HALF_UP) == Decimal(digits[:20])
+    return Decimal(f"{whole[0]}.{whole[1:20]}").quantize(Decimal(kept[:20]), ROUND_HALF_UP) == Decimal(kept[:20])
 
 
 def stems(number: str) -> set[str]:
@@ -111,3 +116,43 @@ def lookup_keys(entry: Entry) -> set[str]:
     if entry.invoice_key:
         return {entry.invoice_key, *stems(entry.invoice)}
     return quoted(entry.memo) if entry.memo else set()
+
+
+def shape(number: str) -> str:
+    """Where the letters and digits are: HP-20417 is AA99999."""
+    return plain(number).translate(_SHAPE)
+
+
+def figures(entry: Entry) -> int:
+    """How many digits of the number say something."""
+    return len("".join(filter(str.isdigit, plain(entry.invoice))).lstrip("0"))
+
+
+def is_date(entry: Entry) -> bool:
+    """Clerks key the date when a bill has no number, so unrelated bills share it."""
+    text = plain(entry.invoice)
+    return _dates_around(entry.date.year).fullmatch(text) is not None or _MONTH_NAME.search(text) is not None
+
+
+@cache
+def _dates_around(year: int) -> re.Pattern[str]:
+    years = f"(?:{'|'.join(_YEAR.format((year + step) % 100) for step in (-1, 0, 1))})"
+    return re.compile(f"{_MONTH}{_DAY}?{years}|{_DAY}{_MONTH}{years}|{years}{_MONTH}{_DAY}?")
+
+
+def neighbours(number: str, reach: int) -> set[str]:
+    """The numbers just before and after this one, counting in its longest run of digits."""
+    text = anyascii(number).upper()
+    run = max(re.finditer(r"\d{1,18}", text), key=lambda found: len(found[0]), default=None)
+    if run is None:
+        return set()
+    steps = (step for step in range(-reach, reach + 1) if step and int(run[0]) + step >= 0)
+    return {
+        invoice_key(f"{text[: run.start()]}{int(run[0]) + step:0{len(run[0])}}{text[run.end() :]}") for step in steps
+    }
+
+
+def distance(one: Entry, other: Entry) -> int:
+    """How far apart the two would be in one sequence."""
+    a, b = (int("".join(filter(str.isdigit, plain(entry.invoice)))[:30] or 0) for entry in (one, other))
+    return abs(a - b)

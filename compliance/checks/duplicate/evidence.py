@@ -1,0 +1,119 @@
+"""A payment beside the earlier ones that it might repeat."""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from functools import cached_property
+
+from compliance.checks import names
+from compliance.checks.duplicate import amounts, numbers
+from compliance.checks.duplicate.amounts import Gap
+from compliance.checks.duplicate.numbers import Likeness
+from compliance.checks.entry import Entry
+from compliance.checks.habits import Habits
+from compliance.checks.policy import Policy
+from compliance.checks.setting import Setting
+
+BANK_FORMATS = ("nacha", "pain.001")
+
+
+class Grade(IntEnum):
+    NONE = 0
+    POSSIBLE = 1
+    LIKELY = 2
+    CERTAIN = 3
+
+
+class Payee(Enum):
+    SAME = auto()
+    SECOND_RECORD = auto()  # another id or spelling, or the same account
+    OTHER = auto()
+
+
+@dataclass(slots=True)
+class Pair:
+    other: Entry
+    payee: Payee
+    number: Likeness
+    amount: Gap
+    days: int
+    together: bool  # on one day in one batch, as the lines of an invoice are
+
+
+class Run:
+    """The batch as a whole."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.entries = setting.entries
+        self.members = set(setting.entries)
+
+    @cached_property
+    def numbered(self) -> dict[tuple[str, str], Entry]:
+        return {(entry.vendor_key, entry.invoice_key): entry for entry in self.entries}
+
+    @cached_property
+    def memos_say_nothing(self) -> bool:
+        """A bank file often carries one description, such as "VENDOR PAY", on every row."""
+        first = self.entries[0]
+        return first.format.startswith(BANK_FORMATS) and all(entry.memo == first.memo for entry in self.entries)
+
+
+class Evidence:
+    def __init__(self, payment: Entry, candidates: list[Entry], setting: Setting, run: Run) -> None:
+        self.payment = payment
+        self.candidates = candidates
+        self.run = run
+        self.policy: Policy = setting.policy
+        self.vendor_key = setting.vendors.key_of(payment)
+        self.habits: Habits = setting.vendors.habits(self.vendor_key)
+
+    def pair(self, other: Entry, number: Likeness) -> Pair:
+        days = self.payment.days_from(other)
+        together = not days and other in self.run.members
+        return Pair(other, self.payee(other), number, amounts.compare(self.payment, other), days, together)
+
+    def payee(self, other: Entry) -> Payee:
+        payment = self.payment
+        has_ids = bool(payment.vendor_id and other.vendor_id) and payment.format == other.format
+        if other.vendor_key in (self.vendor_key, payment.vendor_key):
+            if not has_ids or payment.vendor_id == other.vendor_id:
+                return Payee.SAME
+            return Payee.OTHER if self.habits.is_placeholder else Payee.SECOND_RECORD
+        same_id = has_ids and payment.vendor_id == other.vendor_id
+        same_account = payment.account_key and payment.account_key == other.account_key
+        is_kin = same_id or same_account or names.alike(payment.vendor, other.vendor)
+        return Payee.SECOND_RECORD if is_kin else Payee.OTHER
+
+    @cached_property
+    def same_amount(self) -> list[Entry]:
+        """This payee's earlier payments of this amount."""
+        amount = self.payment.amount
+        return [other for other in self.candidates if other.amount == amount and self.payee(other) is not Payee.OTHER]
+
+    @cached_property
+    def amount_recurs(self) -> bool:
+        """Whether different bills of this vendor have had this amount before."""
+        return len({entry.invoice_key or entry.date for entry in self.same_amount if entry.teaches}) > 1
+
+    @cached_property
+    def amount_is_telling(self) -> bool:
+        """An odd figure, paid once, to a vendor whose bills seldom agree: meeting it again is unlikely to be chance."""
+        is_odd = not amounts.is_round(self.payment)
+        return is_odd and len(self.same_amount) == 1 and self.habits.repeats_amounts < 0.1
+
+    def continues_sequence(self, other: Entry) -> bool:
+        """Whether the invoices next to this one are being paid with it, as a mistyped number's would not be."""
+        payment = self.payment
+        keys = numbers.neighbours(payment.invoice, 3) - {other.invoice_key}
+        beside = (self.run.numbered.get((payment.vendor_key, key)) for key in keys)
+        return any(entry and entry.date == payment.date for entry in beside)
+
+    def is_out_of_style(self, other: Entry) -> bool:
+        """Whether the vendor's numbers have one look, which the other payment's has and this one's lacks."""
+        shapes = [numbers.shape(entry.invoice) for entry in self.habits.recent if entry.invoice_key]
+        usual = len(shapes) >= 3 and shapes.count(numbers.shape(other.invoice)) >= 0.8 * len(shapes)
+        return usual and numbers.shape(self.payment.invoice) not in shapes
+
+    def same_invoice_date(self, other: Entry) -> bool | None:
+        """None where either has none."""
+        mine, theirs = self.payment.invoice_date, other.invoice_date
+        return mine == theirs if mine and theirs else None

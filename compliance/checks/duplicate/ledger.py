@@ -1,0 +1,94 @@
+"""The earlier payments that one could be a repeat of. The work for each payment is bounded."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import date
+from operator import attrgetter
+
+from compliance.checks.duplicate import numbers
+from compliance.checks.duplicate.amounts import NUDGE
+from compliance.checks.duplicate.shelf import DATE, Shelf, nearest
+from compliance.checks.entry import Entry, Standing
+from compliance.checks.past import CROWD, FEW, crowd_dates
+
+_VENDOR = attrgetter("vendor_key", "vendor_id")
+_VENDOR_AND_AMOUNT = attrgetter("vendor_key", "amount")
+_AMOUNT = attrgetter("amount")
+_ID = attrgetter("vendor_id")
+_TAUGHT_ID = attrgetter("teaches", "vendor_id")
+_MEMO = attrgetter("memo")
+
+
+def _rough_amount(entry: Entry) -> int:
+    return entry.amount // NUDGE
+
+
+def _is_numbered(entry: Entry) -> bool:
+    return bool(entry.invoice_key)
+
+
+class Ledger:
+    def __init__(self, past: Iterable[Entry], batch: Sequence[Entry]) -> None:
+        self._lists: dict[Hashable, list[Entry]] = {}  # by invoice key, and by vendor key and amount
+        self._shelves: dict[Hashable, Shelf] = {}
+        for entry in sorted((entry for entry in past if entry.standing is not Standing.REJECTED), key=DATE):
+            if entry.invoice_key:
+                self._lists.setdefault(entry.invoice_key, []).append(entry)
+            self._lists.setdefault((entry.vendor_key, entry.amount), []).append(entry)
+        if batch:
+            self._thin_crowds(*crowd_dates(batch))
+
+    def _thin_crowds(self, since: date, until: date) -> None:
+        for key, entries in self._lists.items():
+            if len(entries) > FEW and isinstance(key, tuple):
+                end = bisect_right(entries, until, key=DATE)
+                start = max(bisect_left(entries, since, key=DATE), end - CROWD)
+                last = len(entries) - FEW
+                entries[:] = entries[min(start, last) : min(end, last)] + entries[last:]
+
+    def add(self, entry: Entry) -> None:
+        if entry.invoice_key:
+            self._insert(entry.invoice_key, entry)
+        self._insert((entry.vendor_key, entry.amount), entry)
+
+    def _insert(self, key: Hashable, entry: Entry) -> None:
+        entries = self._lists.setdefault(key, [])
+        at = bisect_right(entries, entry.date, key=DATE)
+        entries.insert(at, entry)
+        if key in self._shelves:
+            self._shelves[key].inserted(at, entry)
+
+    def _shelf(self, key: Hashable) -> Shelf:
+        if key not in self._shelves:
+            self._shelves[key] = Shelf(self._lists[key])
+        return self._shelves[key]
+
+    def numbered_like(self, payment: Entry, vendor_key: str) -> list[Entry]:
+        """Payments to anyone, under this one's number or that number without its trimmings."""
+        found: list[Entry] = []
+        for key in numbers.lookup_keys(payment):
+            entries = self._lists.get(key, [])
+            if len(entries) <= FEW:
+                found += entries
+                continue
+            shelf, when, rough = self._shelf(key), payment.date, _rough_amount(payment)
+            found += shelf.having(_VENDOR_AND_AMOUNT, (vendor_key, payment.amount), when)
+            found += shelf.having(_VENDOR_AND_AMOUNT, (vendor_key, -payment.amount), when)
+            found += shelf.having(_VENDOR, (vendor_key, payment.vendor_id), when)
+            found += shelf.having(_AMOUNT, payment.amount, when)
+            for step in (-1, 0, 1):
+                found += shelf.having(_rough_amount, rough + step, when)
+        return found
+
+    def same_amount(self, payment: Entry, vendor_key: str) -> list[Entry]:
+        """Payments of this amount to one vendor: the nearest in time, and the most alike."""
+        key = vendor_key, payment.amount
+        entries = self._lists.get(key, [])
+        if len(entries) <= FEW:
+            return entries
+        shelf, when = self._shelf(key), payment.date
+        own = shelf.having(_ID, payment.vendor_id, when) or nearest(entries, when)
+        own = own + shelf.having(_TAUGHT_ID, (True, payment.vendor_id), when)
+        if payment.invoice_key:
+            return own + shelf.one_slip_from(payment) + shelf.having(_is_numbered, False, when)
+        return own + shelf.having(_MEMO, payment.memo, when)
