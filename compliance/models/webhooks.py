@@ -44,3 +44,7 @@ class Delivery(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     outcome = models.TextField(blank=True)  # of the latest attempt
     changed_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def message_name(self) -> str:
+        return f"msg_{self.message_id.hex}"

@@ -28,7 +28,7 @@ def run(lease: Lease) -> None:
 
 
 def _attempt(delivery: Delivery) -> tuple[bool, str]:
-    body, message_id, now = json.dumps(_message(delivery)), f"msg_{delivery.message_id.hex}", timezone.now()
+    body, message_id, now = json.dumps(_message(delivery)), delivery.message_name, timezone.now()
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "Countersign",

@@ -1,0 +1,117 @@
+"""Decisions go through the same actions as the pages' do, so the same controls hold."""
+
+from django.shortcuts import get_object_or_404
+from ninja import Router
+from pydantic import AwareDatetime, Field, field_validator
+
+from compliance.actions import controls, decisions
+from compliance.api import outputs
+from compliance.api.access import Request, needs
+from compliance.api.inputs import Id, Input, Name, Text
+from compliance.models import Payment
+from compliance.permissions import May
+
+router = Router(tags=["Decide"])
+
+
+class CallBack(Input):
+    person: Name = Field(description="Who confirmed the new account.")
+    phone: Name = Field(description="It must be the number on file.")
+    at: AwareDatetime
+
+
+class Note(Input):
+    note: Text = Field(
+        "", description="Needed to reject, to override an automatic rejection and to pass a sanctions match."
+    )
+
+
+class Approval(Note):
+    call_back: CallBack | None = Field(None, description="Needed where the vendor's bank account has changed.")
+    not_same_party: bool = Field(False, description="Also clear the sanctions match for this vendor's later payments.")
+
+
+class One(Input):
+    version: Id = Field(description="The payment's version when it was looked at.")
+
+    def seen(self, payment_id: int) -> dict[int, int]:
+        return {get_object_or_404(Payment.objects.revealed(), pk=payment_id).pk: self.version}
+
+
+class Seen(One):
+    id: Id
+
+
+class Several(Input):
+    payments: list[Seen] = Field(min_length=1, max_length=decisions.MOST_AT_ONCE)
+
+    @field_validator("payments")
+    @classmethod
+    def each_once(cls, payments: list[Seen]) -> list[Seen]:
+        if len({payment.id for payment in payments}) < len(payments):
+            raise ValueError("name each payment once")
+        return payments
+
+    def seen(self) -> dict[int, int]:
+        return {payment.id: payment.version for payment in self.payments}
+
+
+class ApproveOne(Approval, One): ...
+
+
+class ApproveSeveral(Approval, Several): ...
+
+
+class DecideOne(Note, One): ...
+
+
+class DecideSeveral(Note, Several): ...
+
+
+@router.post("/payments/{int:payment_id}/approve", response=outputs.Payment, **needs(May.DECIDE))
+def approve(request: Request, payment_id: Id, body: ApproveOne) -> outputs.Payment:
+    """Where two people must approve, the first approval sets `first_approver` and leaves it `needs_review`."""
+    return _approve(request, body.seen(payment_id), body)[0]
+
+
+@router.post("/payments/{int:payment_id}/reject", response=outputs.Payment, **needs(May.DECIDE))
+def reject(request: Request, payment_id: Id, body: DecideOne) -> outputs.Payment:
+    return _shown(decisions.reject(body.seen(payment_id), by=request.auth.owner, note=body.note))[0]
+
+
+@router.post("/payments/{int:payment_id}/reopen", response=outputs.Payment, **needs(May.DECIDE))
+def reopen(request: Request, payment_id: Id, body: DecideOne) -> outputs.Payment:
+    """Undo a decision, an automatic one too, before the payment is released."""
+    return _shown(decisions.reopen(body.seen(payment_id), by=request.auth.owner, note=body.note))[0]
+
+
+@router.post("/payments/approve", response=list[outputs.Payment], **needs(May.DECIDE))
+def approve_several(request: Request, body: ApproveSeveral) -> list[outputs.Payment]:
+    """All of them or none."""
+    return _approve(request, body.seen(), body)
+
+
+@router.post("/payments/reject", response=list[outputs.Payment], **needs(May.DECIDE))
+def reject_several(request: Request, body: DecideSeveral) -> list[outputs.Payment]:
+    """All of them or none."""
+    return _shown(decisions.reject(body.seen(), by=request.auth.owner, note=body.note))
+
+
+@router.post("/payments/reopen", response=list[outputs.Payment], **needs(May.DECIDE))
+def reopen_several(request: Request, body: DecideSeveral) -> list[outputs.Payment]:
+    """All of them or none."""
+    return _shown(decisions.reopen(body.seen(), by=request.auth.owner, note=body.note))
+
+
+def _approve(request: Request, seen: dict[int, int], body: Approval) -> list[outputs.Payment]:
+    call_back = controls.CallBack(**body.call_back.model_dump()) if body.call_back else None
+    return _shown(
+        decisions.approve(
+            seen, by=request.auth.owner, note=body.note, call_back=call_back, not_same_party=body.not_same_party
+        )
+    )
+
+
+def _shown(decided: list[Payment]) -> list[outputs.Payment]:
+    payments = outputs.Payment.rows().filter(pk__in=[payment.pk for payment in decided])
+    return [outputs.Payment.of(payment) for payment in payments.order_by("pk")]

@@ -1,0 +1,147 @@
+"""What callers get back. Amounts are decimal strings, and accounts are masked."""
+
+import datetime
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db.models import Prefetch, QuerySet
+from pydantic import BaseModel, Field
+
+from compliance import models, money
+from compliance.checks.wording import masked
+from compliance.exports.totals import Totals
+from compliance.models import Status
+
+Output = TypeVar("Output", bound=BaseModel)
+
+
+def amounts(minor: Mapping[str, int]) -> dict[str, Decimal]:
+    return {currency: money.to_decimal(amount, currency) for currency, amount in minor.items()}
+
+
+class Share(BaseModel):
+    count: int
+    amounts: dict[str, Decimal] = Field(description="By currency.")
+
+
+class Batch(BaseModel):
+    id: int
+    number: int
+    name: str
+    state: models.Batch.State
+    hold: str = Field(description="Why payments are waiting for triage, if they are.")
+    sha256: str = Field(description="Of the original file.")
+    uploaded_by: str | None
+    uploaded_at: datetime.datetime
+    cut_off: datetime.datetime | None
+    policy_version: int
+    total: Share
+    statuses: dict[str, Share]
+    skipped: list[dict[str, Any]] = Field(description="Rows that are not payments, such as titles and totals.")
+    left_out: list[dict[str, Any]] = Field(description="Unreadable rows, when `leave_out_problems` was set.")
+    warnings: list[str]
+    not_run: dict[str, str] = Field(description="The checks that could not run, and why.")
+    url: str = Field(description="The batch's page, for a person.")
+
+    @classmethod
+    def of(cls, batch: models.Batch) -> "Batch":
+        totals = Totals.of(batch)
+        return _from(
+            cls,
+            batch,
+            sha256=batch.original_id,
+            uploaded_by=_email(batch.uploaded_by),
+            policy_version=batch.policy_version.number,
+            total=Share(count=totals.count(), amounts=amounts(totals.amounts())),
+            statuses={s.status.value: Share(count=s.count, amounts=amounts(s.amounts)) for s in totals.shares},
+            url=settings.SITE_URL + batch.get_absolute_url(),
+        )
+
+
+class Finding(BaseModel):
+    id: int
+    payment: int
+    check: str
+    reason: str
+    rejects: bool
+    matches: list[int] = Field(description="The ids of the payments that it matched.")
+
+    @classmethod
+    def of(cls, finding: models.Finding) -> "Finding":
+        matches = [match.pk for match in finding.matches.all()]
+        return _from(cls, finding, payment=finding.payment_id, check=finding.check_name, matches=matches)
+
+    @staticmethod
+    def rows() -> QuerySet[models.Finding]:
+        return models.Finding.objects.prefetch_related(Prefetch("matches", models.Payment.objects.only("id")))
+
+
+class Payment(BaseModel):
+    id: int
+    batch: int
+    row: int
+    version: int = Field(description="Send it back with a decision, which is refused if it has changed.")
+    status: Status
+    vendor: str
+    vendor_id: str
+    amount: Decimal
+    currency: str
+    date: datetime.date
+    invoice: str
+    invoice_date: datetime.date | None
+    memo: str
+    account: str = Field(description="Only its last four characters.")
+    findings: list[Finding]
+    decided_by: str | None = Field(description="Null when the rules decided, or nobody has.")
+    first_approver: str | None
+    self_approved: bool
+    note: str
+    release: int | None
+
+    @classmethod
+    def of(cls, payment: models.Payment) -> "Payment":
+        return _from(
+            cls,
+            payment,
+            batch=payment.batch_id,
+            amount=money.to_decimal(payment.amount, payment.currency),
+            account=payment.account and masked(payment.account),
+            findings=[Finding.of(finding) for finding in payment.findings.all()],
+            decided_by=_email(payment.decided_by),
+            first_approver=_email(payment.first_approver),
+            release=payment.release_id,
+        )
+
+    @staticmethod
+    def rows() -> QuerySet[models.Payment]:
+        payments = models.Payment.objects.revealed().select_related("decided_by", "first_approver")
+        return payments.prefetch_related(Prefetch("findings", Finding.rows()))
+
+
+class Release(BaseModel):
+    id: int
+    batch: int
+    number: int
+    name: str
+    sha256: str
+    count: int
+    amounts: dict[str, Decimal]
+    released_by: str | None
+    released_at: datetime.datetime
+    not_sent: str = Field(description="Why the bank never got it, if someone has said so.")
+
+    @classmethod
+    def of(cls, release: models.Release) -> "Release":
+        released_by = _email(release.released_by)
+        return _from(cls, release, batch=release.batch_id, amounts=amounts(release.totals), released_by=released_by)
+
+
+def _from(output: type[Output], stored: object, **derived: object) -> Output:
+    """Fields that are not `derived` have the same name in the stored record."""
+    return output(**derived, **{name: getattr(stored, name) for name in output.model_fields if name not in derived})
+
+
+def _email(user: models.User | None) -> str | None:
+    return user.email if user else None

@@ -1,0 +1,62 @@
+from decimal import Decimal
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Router
+from pydantic import BaseModel, Field
+
+from compliance.actions import releases
+from compliance.api import batches, outputs
+from compliance.api.access import Request, needs
+from compliance.api.inputs import Id, Input, Name
+from compliance.exports.releasable import Releasable
+from compliance.models import Release
+from compliance.permissions import May
+from compliance.web.replies import download
+
+router = Router(tags=["Release"])
+
+
+class Ready(BaseModel):
+    count: int
+    amounts: dict[str, Decimal]
+    held: dict[int, str] = Field(description="Approved rows that must wait, and why.")
+    fingerprint: str
+
+
+class NewRelease(Input):
+    fingerprint: Name = Field(description="From `releasable`. Nothing is released if those figures have changed.")
+
+
+@router.get("/batches/{int:batch_id}/releasable", response=Ready, **needs(May.READ))
+def get_releasable(request: Request, batch_id: Id) -> Ready:
+    """What a release made now would pay."""
+    ready = Releasable.of(batches.find(batch_id))
+    amounts = outputs.amounts(ready.totals)
+    return Ready(count=len(ready.rows), amounts=amounts, held=ready.held, fingerprint=ready.fingerprint)
+
+
+@router.post("/batches/{int:batch_id}/releases", response={201: outputs.Release}, **needs(May.RELEASE))
+def create_release(request: Request, batch_id: Id, body: NewRelease) -> outputs.Release:
+    """A payment is released once, so sending this again is refused. If the answer was lost, list the releases."""
+    return outputs.Release.of(releases.release(batches.find(batch_id), by=request.auth.owner, seen=body.fingerprint))
+
+
+@router.get("/batches/{int:batch_id}/releases", response=list[outputs.Release], **needs(May.READ))
+def list_releases(request: Request, batch_id: Id) -> list[outputs.Release]:
+    made = batches.find(batch_id).releases.defer("content", "void_list").select_related("released_by")
+    return [outputs.Release.of(release) for release in made]
+
+
+@router.get("/releases/{int:release_id}/file", **needs(May.RELEASE))
+def get_release_file(request: Request, release_id: Id) -> HttpResponse:
+    """The file for the bank, in the format of the original. Its bytes are the same each time."""
+    release = get_object_or_404(Release, pk=release_id)
+    return download(release.content, release.name, release.content_type)
+
+
+@router.get("/releases/{int:release_id}/not-paid", **needs(May.READ))
+def get_not_paid(request: Request, release_id: Id) -> HttpResponse:
+    """A CSV file of the rows that this release left out, to void or hold in the accounting system."""
+    release = get_object_or_404(Release.objects.defer("content"), pk=release_id)
+    return download(release.void_list, release.void_list_name, "text/csv; charset=utf-8")

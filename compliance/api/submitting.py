@@ -1,0 +1,113 @@
+import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from ninja import File, Form, Header, Router, Status, UploadedFile
+from pydantic import BaseModel, Field
+
+from compliance import intake
+from compliance.actions import uploads
+from compliance.api import outputs
+from compliance.api.access import Request, needs
+from compliance.api.inputs import Input, Name, Text
+from compliance.exports.sheets import csv_bytes
+from compliance.intake.reading import DateOrder, DecimalMark
+from compliance.models import PolicyVersion, RememberedLayout
+from compliance.permissions import May
+from compliance.upload import Upload
+
+router = Router(tags=["Submit"])
+
+MOST_IN_JSON = 50_000
+CHOICES_SHOWN = 20
+ANSWERS = {201: outputs.Batch, 200: outputs.Batch}
+KEY = Header(
+    "",
+    alias="Idempotency-Key",
+    max_length=255,
+    pattern="^[ -~]*$",
+    description="Sending the same content under the same key again gives 200 and the first batch.",
+)
+
+
+class NewPayment(Input):
+    vendor: Name = Field(min_length=1, examples=["Acme Supplies"])
+    amount: Decimal = Field(max_digits=18, description="Negative for a credit.", examples=["1250.00"])
+    currency: str = Field("", pattern="^([A-Z]{3})?$", description="By default, the policy's.", examples=["USD"])
+    date: datetime.date | None = Field(None, description="By default, today.")
+    vendor_id: Name = Field("", examples=["V-204"])
+    invoice: Name = Field("", examples=["INV-1041"])
+    invoice_date: datetime.date | None = None
+    memo: Text = Field("", examples=["Printer paper"])
+    account: Name = Field("", examples=[""])
+    routing: Name = Field("", examples=[""])
+
+
+class NewBatch(Input):
+    name: Name = Field("payments", examples=["Friday run"])
+    payments: list[NewPayment] = Field(min_length=1, max_length=MOST_IN_JSON, fail_fast=True)
+
+
+class HowToRead(BaseModel):
+    """Needed only for what the file leaves open and nobody has answered before."""
+
+    map: list[Name] = Field([], description="FIELD=COLUMN, where the column is a name or a number.")
+    date_order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    currency: Name | None = Field(None, description="Of rows that name none.")
+    payments_are: Literal["positive", "negative"] | None = None
+    sheet: Name | None = None
+    leave_out_problems: bool = Field(False, description="Take the file without its unreadable rows.")
+
+    @property
+    def told(self) -> dict[str, Any]:
+        mapping = {field: column for field, _, column in (pair.partition("=") for pair in self.map if pair)}
+        told = self.model_dump(exclude={"map", "leave_out_problems"}) | {"mapping": mapping}
+        return {option: answer for option, answer in told.items() if answer}
+
+
+@router.post("/batches", response=ANSWERS, **needs(May.SUBMIT))
+def submit_payments(request: Request, batch: NewBatch, key: str = KEY) -> Status[outputs.Batch]:
+    """The payments are stored as a CSV file, which is the batch's original and the form of its release.
+
+    As in a spreadsheet, the first payment is row 2. Screening goes on after the answer.
+    """
+    fields = list(NewPayment.model_fields)
+    data = csv_bytes(fields, ([getattr(payment, field) for field in fields] for payment in batch.payments))
+    options = intake.Options(mapping={field: field for field in fields}, decimal="point", payments_are="positive")
+    upload = Upload.read(data, f"{batch.name.removesuffix('.csv')}.csv", PolicyVersion.current().policy, options)
+    for skipped in upload.reading.skipped:
+        raise intake.Unreadable(f"Row {skipped.row} reads as a {skipped.why}. If it is a payment, give its invoice.")
+    return _submit(request, upload, key)
+
+
+@router.post("/batches/file", response=ANSWERS, **needs(May.SUBMIT))
+def submit_file(
+    request: Request, file: File[UploadedFile], how: Annotated[HowToRead, Form()], key: str = KEY
+) -> Status[outputs.Batch]:
+    """A CSV, Excel, pain.001 or NACHA file. Screening goes on after the answer."""
+    data, name, policy = file.read(intake.MAX_BYTES + 1), file.name or "", PolicyVersion.current().policy
+    upload = Upload.read(data, name, policy, intake.Options(**how.told))
+    if remembered := RememberedLayout.objects.filter(pk=upload.reading.header_key).first():
+        upload = Upload.read(data, name, policy, intake.Options(**remembered.options | how.told))
+    if questions := upload.reading.questions:
+        raise intake.Unreadable("\n".join(map(_asked, questions)))
+    return _submit(request, upload, key, how.leave_out_problems)
+
+
+def _asked(question: intake.Question) -> str:
+    """In the words of this form, where intake's own are those of the command line."""
+    field = question.option.replace("mapping.", "map=")
+    answers = [f"{field}={answer} ({label})" for answer, label in question.choices.items()]
+    return f"{question.text} Send one of: {', '.join(answers[:CHOICES_SHOWN])}."
+
+
+def _submit(request: Request, upload: Upload, key: str, leave_out_problems: bool = False) -> Status[outputs.Batch]:
+    by = request.auth.owner
+    try:
+        batch = uploads.submit(upload, by=by, idempotency_key=key, leave_out_problems=leave_out_problems)
+    except uploads.AlreadyUploaded as repeat:
+        if key and (repeat.batch.idempotency_key, repeat.batch.uploaded_by) == (key, by):
+            return Status(200, outputs.Batch.of(repeat.batch))
+        raise
+    return Status(201, outputs.Batch.of(batch))

@@ -1,0 +1,44 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import path, re_path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+from ninja.operation import Operation
+
+from compliance.api import access, audit, batches, decisions, errors, releases, submitting
+from compliance.api.inputs import ExactNumbers
+
+AREAS = [submitting, batches, decisions, releases, audit]
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods after it."""
+        return operation.view_func.__name__
+
+
+api = Api(
+    title="Countersign API",
+    version="1",
+    description="Submit a payment run, follow its screening and fetch the file for the bank. "
+    "A token acts as the person who issued it, under the same controls as the pages.",
+    urls_namespace="api",
+    auth=access.nobody,
+    parser=ExactNumbers(),
+    docs=Swagger({"validatorUrl": None, "showExtensions": True}),
+)
+for area in AREAS:
+    api.add_router("", area.router)
+for kind in errors.REFUSALS:
+    api.add_exception_handler(kind, errors.refuse)
+
+
+@csrf_exempt
+def not_found(request: HttpRequest) -> HttpResponse:
+    return errors.refuse(request, Http404())
+
+
+routes = api.urls
+for route in routes[0]:
+    route.callback = never_cache(errors.with_json_405(route.callback))
+urlpatterns = [path("v1/", routes), re_path("", not_found, name="api_not_found")]

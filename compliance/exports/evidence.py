@@ -1,0 +1,154 @@
+"""A batch's evidence pack: one zip that answers an auditor with Countersign switched off."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.text import get_valid_filename
+
+from compliance.exports import narration, register
+from compliance.exports.sheets import csv_bytes
+from compliance.exports.totals import Totals
+from compliance.exports.verification import pack as layout
+from compliance.exports.verification.replay import COLUMNS
+from compliance.models import AuditHead, Batch, Event, Finding, Match, Message, PolicyVersion, Status
+from compliance.models.bulk import chunks
+from compliance.models.snapshot import snapshot
+
+PRINTED = 2000  # rows in each table of the summary; the other files have them all
+
+
+class Archive:
+    def __init__(self) -> None:
+        self.buffer = BytesIO()
+        self.zip = ZipFile(self.buffer, "w")
+        self.digests: dict[str, str] = {}
+
+    def add(self, name: str, parts: Iterable[bytes | memoryview]) -> str:
+        entry, digest = ZipInfo(name, timezone.localtime().timetuple()[:6]), hashlib.sha256()
+        entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
+        with self.zip.open(entry, "w") as file:
+            for part in parts:
+                digest.update(part)
+                file.write(part)
+        self.digests[name] = digest.hexdigest()
+        return name
+
+    def close(self) -> bytes:
+        self.zip.comment = layout.COMMENT + b"0" * layout.DIGEST_LENGTH
+        self.zip.close()
+        with self.buffer.getbuffer() as written:
+            written[-layout.DIGEST_LENGTH :] = layout.closing_digest(written)
+        return self.buffer.getvalue()
+
+
+def name_for(batch: Batch) -> str:
+    return f"{batch.get_kind_display().lower()}-{batch.number}-evidence.zip"
+
+
+def events_of(batch: Batch) -> QuerySet[Event]:
+    """Its own, those of its policy version, and the decisions that it may have inherited by replacing a batch."""
+    wanted = Q(batch=batch) | Q(
+        kind__in=(Event.Kind.POLICY_PROPOSED, Event.Kind.POLICY_CHANGED), facts__version=batch.policy_version.number
+    )
+    earlier = batch.replaces
+    while earlier:
+        wanted |= Q(batch=earlier, payment__isnull=False)
+        earlier = earlier.replaces
+    return Event.objects.filter(wanted)
+
+
+def pack(batch: Batch) -> bytes:
+    archive = Archive()
+    with snapshot(), timezone.override(PolicyVersion.current().policy.time_zone):
+        batch, head = Batch.objects.get(pk=batch.pk), AuditHead.objects.get()
+        archive.add("summary.html", [_summary(batch, head).encode()])
+        _add_records(archive, batch)
+        manifest = {
+            "format": 1,
+            "batch": {"id": batch.pk, "title": str(batch)},
+            "made_at": timezone.now(),
+            "head": {"sequence": head.sequence, "hash": head.hash},
+            "original": archive.add(_named("original", batch.name), [batch.original.content]),
+            "releases": dict(_add_releases(archive, batch)),
+            "files": archive.digests,
+        }
+        archive.add(layout.MANIFEST, [_document(manifest)])
+    return archive.close()
+
+
+def _add_records(archive: Archive, batch: Batch) -> None:
+    policy = batch.policy_version
+    messages = Message.objects.filter(conversation__batch=batch).values(
+        *("conversation", "number", "at", "speaker", "kind", "text", "data", "model"),
+        payment=F("conversation__payment"),
+        person=F("author__email"),
+    )
+    archive.add("decisions.csv", [csv_bytes(register.HEADER, register.rows(batch.payments.all()))])
+    archive.add(layout.POLICY, [_document({"version": policy.number, "rules": policy.rules})])
+    archive.add(layout.PAYMENTS, _lines(batch.payments.order_by("row").values(*COLUMNS).iterator(2000)))
+    archive.add("findings.jsonl", _lines(_findings(batch)))
+    archive.add("transcripts.jsonl", _lines(messages.iterator(2000)))
+    archive.add(layout.EVENTS, _lines(event.body | {"hash": event.hash} for event in events_of(batch).iterator(2000)))
+
+
+def _add_releases(archive: Archive, batch: Batch) -> Iterator[tuple[int, str]]:
+    for release in batch.releases.iterator(1):
+        archive.add(f"release-{release.number}/not-paid.csv", [release.void_list])
+        yield release.number, archive.add(_named(f"release-{release.number}/file", release.name), [release.content])
+
+
+def _findings(batch: Batch) -> Iterator[dict[str, Any]]:
+    findings = Finding.objects.filter(payment__batch=batch).values(
+        "id", "payment", "reason", "rejects", row=F("payment__row"), check=F("check_name")
+    )
+    for chunk in chunks(findings.iterator(2000)):
+        matches: dict[int, list[object]] = {finding["id"]: [] for finding in chunk}
+        columns = ("finding", "counterpart", "counterpart__batch__name", "counterpart__row")
+        for finding, payment, file, row in Match.objects.filter(finding__in=matches).values_list(*columns):
+            matches[finding].append({"payment": payment, "file": file, "row": row})
+        yield from ({**finding, "matches": matches[finding["id"]]} for finding in chunk)
+
+
+def _summary(batch: Batch, head: AuditHead) -> str:
+    flagged = Exists(Finding.objects.filter(payment=OuterRef("pk")))
+    notable = batch.payments.filter(flagged | Q(decided_by__isnull=False) | Q(status=Status.NEEDS_REVIEW))
+    shown = (batch.payments.all() if batch.is_small else notable).select_related("decided_by", "first_approver")
+    events = batch.events.select_related("payment")[:PRINTED]
+    context = {
+        "batch": batch,
+        "head": head,
+        "totals": Totals.of(batch),
+        "self_approved": batch.payments.filter(self_approved=True).count(),
+        "payments": [
+            (payment, narration.call_back(payment.call_back))
+            for payment in shown.prefetch_related("findings").order_by("row")[:PRINTED]
+        ],
+        "decided": register.DECIDED,
+        "releases": batch.releases.defer("content", "void_list"),
+        "events": [(event, narration.details(event)) for event in events],
+        "printed": PRINTED,
+    }
+    return render_to_string("audit/evidence.html", context)
+
+
+def _named(prefix: str, name: str) -> str:
+    """An uploader chose the name, and must not choose where it is unpacked."""
+    return f"{prefix}{get_valid_filename('-' + name[-60:])}"
+
+
+def _document(content: object) -> bytes:
+    return json.dumps(content, cls=DjangoJSONEncoder, indent=2).encode() + b"\n"
+
+
+def _lines(records: Iterable[object]) -> Iterator[bytes]:
+    encode = DjangoJSONEncoder().encode
+    for chunk in chunks(records):
+        yield "".join(f"{encode(record)}\n" for record in chunk).encode()

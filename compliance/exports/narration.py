@@ -1,0 +1,77 @@
+"""An event's facts in words, for the audit page, the evidence pack and the period workbook."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import Any
+
+from compliance import money
+from compliance.checks import CHECKS
+from compliance.models import Event, Status
+
+Kind = Event.Kind
+
+# Facts that are there for verification, or that are shown some other way.
+UNSPOKEN = {"seal", "placed", "sha256", "rules", "number", "payments", "status", "self_approved", "first_approver"}
+UNSPOKEN |= {"token", "webhook", "earlier", "replaces"}
+SELF_APPROVED = "Self-approved"
+
+
+def details(event: Event) -> str:
+    """It leaves out `self_approved`, which is marked apart so that it cannot be missed."""
+    return " ".join(sentence if sentence.endswith((".", "”")) else f"{sentence}." for sentence in _sentences(event))
+
+
+def call_back(facts: Mapping[str, str] | None) -> str:
+    if not facts:
+        return ""
+    at = datetime.fromisoformat(facts["at"])
+    return f"{facts['by']} called {facts['person']} on {facts['phone']}, {at.day} {at:%b %Y, %H:%M %Z}".strip()
+
+
+def _sentences(event: Event) -> Iterator[str]:
+    facts = event.facts
+    if (
+        "payments" in facts
+        and event.kind != Kind.RELEASED
+        and (not event.payment_id or event.kind == Kind.CARRIED_OVER)
+    ):
+        count = sum(last - first + 1 for first, last in facts["payments"])
+        yield f"{Status(facts['status']).label}: {count:,} payment{'s' * (count != 1)}"
+    if facts.get("first_approver"):
+        yield "The second of two approvals"
+    # In a fixed order, as PostgreSQL does not keep the one that they were written in.
+    for name, value in sorted(facts.items()):
+        if name not in UNSPOKEN and value not in (None, "", [], {}) and (sentence := _fact(name, value)):
+            yield sentence
+
+
+def _fact(name: str, value: Any) -> str:
+    match name:
+        case "note" | "reason":
+            return f"“{value}”"
+        case "override":
+            return "An override" if value else ""
+        case "call_back":
+            return call_back(value)
+        case "changes" if isinstance(value, list):
+            return " ".join(value)
+        case "findings":
+            value = [CHECKS.get(check, check) for check in value]
+        case "totals":
+            value = money.display_all(value)
+        case "left_out":
+            value = len(value)
+    return f"{name.replace('_', ' ').capitalize()}: {_plain(value)}"
+
+
+def _plain(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case list():
+            return ", ".join(map(_plain, value))
+        case dict():
+            return "; ".join(f"{name} {_plain(item)}" for name, item in sorted(value.items()))
+    return str(value)

@@ -1,0 +1,110 @@
+"""The workbook from which an auditor tests a period."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime, time
+from zoneinfo import ZoneInfo
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from compliance.exports import narration, register
+from compliance.exports.sheets import workbook_bytes
+from compliance.models import AuditHead, Batch, Event, Finding, Payment, PolicyVersion, Release, Status
+from compliance.models.snapshot import snapshot
+
+Kind = Event.Kind
+Sheet = tuple[Sequence[str], Iterable[list[object]]]
+
+EARLIEST, LATEST = date(1900, 1, 1), date(2200, 12, 31)
+MOST_ROWS = 1_048_575  # a sheet's limit, less the header
+EVENT_HEADER = ["Event", "When", "Who", "What", "Self-approved", "Details"]
+OVERRIDES = Q(kind=Kind.APPROVED, facts__override=True) | Q(kind__in=(Kind.SANCTIONS_CLEARED, Kind.RULES_ONLY))
+POLICY = Q(kind__in=(Kind.POLICY_PROPOSED, Kind.POLICY_CHANGED, Kind.POLICY_DECLINED))
+PEOPLE = Q(kind__in=(Kind.INVITED, Kind.INVITATION_REVOKED, Kind.JOINED, Kind.ROLE_CHANGED, Kind.DEACTIVATED)) | Q(
+    kind__in=(Kind.REACTIVATED, Kind.RECOVERED, Kind.TOKEN_ISSUED, Kind.TOKEN_REVOKED)
+)
+OTHER = (Q(batch=None) | Q(batch__kind=Batch.Kind.HISTORY)) & ~POLICY & ~PEOPLE
+CONTENTS = {
+    "Payments": "Every screened payment that was dated, uploaded or released in the period, with who decided it.",
+    "Overrides": "Approvals against an automatic rejection or a sanctions match, and batches let through untriaged.",
+    "Bank changes": "Those of the payments that went to a vendor's changed account, with the call-back.",
+    "Policy changes": "Each version of the policy that was proposed, put in force or declined.",
+    "People": "Invitations, roles, deactivations and API tokens.",
+    "Other changes": "Imports of history and vendors, sanctions lists, vendors' details, webhooks and settings.",
+    "Never screened": "Imported payments dated in the period that match no payment released here.",
+}
+
+
+class BadPeriod(Exception):
+    """The text says what to choose instead."""
+
+
+def name_for(first: date, last: date) -> str:
+    return f"audit-{first}-to-{last}.xlsx"
+
+
+def workbook(first: date, last: date) -> bytes:
+    """Both days are included, as the policy's time zone counts them."""
+    if not EARLIEST <= first <= last <= LATEST:
+        raise BadPeriod(f"Choose a first day that is not after the last, from {EARLIEST.year} to {LATEST.year}.")
+    zone = ZoneInfo(PolicyVersion.current().policy.time_zone)
+    span = (datetime.combine(first, time.min, zone), datetime.combine(last, time.max, zone))
+    with snapshot(), timezone.override(zone):
+        events = Event.objects.filter(at__range=span)
+        screened = _screened((first, last), span)
+        imported = Payment.objects.revealed().filter(status=Status.IMPORTED, date__range=(first, last))
+        if max(screened.count(), imported.count()) > MOST_ROWS:
+            raise BadPeriod("This period has more payments than a sheet holds. Choose a shorter one.")
+        changed_account = Exists(Finding.objects.filter(payment=OuterRef("pk"), check_name="bank_change"))
+        sheets: dict[str, Sheet] = {
+            "About": (["Countersign audit workbook", ""], _about(first, last, zone)),
+            "Payments": (register.HEADER, register.rows(screened)),
+            "Overrides": ([*EVENT_HEADER, *register.WHAT], _overrides(events.filter(OVERRIDES))),
+            "Bank changes": (register.HEADER, register.rows(screened.filter(changed_account))),
+            "Policy changes": (EVENT_HEADER, map(_event, events.filter(POLICY))),
+            "People": (EVENT_HEADER, map(_event, events.filter(PEOPLE))),
+            "Other changes": (EVENT_HEADER, map(_event, events.filter(OTHER))),
+            "Never screened": ([*register.WHAT, "File", "Paid although rejected"], _never_screened(imported)),
+        }
+        return workbook_bytes(sheets)
+
+
+def _screened(days: tuple[date, date], span: tuple[datetime, datetime]) -> QuerySet[Payment]:
+    """Not by date alone: the uploader chooses that, and could date a payment out of every period."""
+    runs = Batch.objects.runs()
+    within = (
+        Q(date__range=days)
+        | Q(batch__in=runs.filter(uploaded_at__range=span))
+        | Q(release__in=Release.objects.filter(released_at__range=span))
+    )
+    return Payment.objects.filter(within, batch__in=runs).exclude(status=Status.MERGED)
+
+
+def _about(first: date, last: date, zone: ZoneInfo) -> list[list[object]]:
+    head = AuditHead.objects.first() or AuditHead()
+    return [
+        ["Period", f"{first} to {last}, both included ({zone})"],
+        ["Made", register.moment(timezone.now())],
+        ["Head of the audit log", f"Event {head.sequence}: {head.hash}"],
+        *map(list, CONTENTS.items()),
+    ]
+
+
+def _event(event: Event) -> list[object]:
+    mark = narration.SELF_APPROVED if event.facts.get("self_approved") else None
+    when, what = register.moment(event.at), event.get_kind_display()
+    return [event.sequence, when, event.actor_name, what, mark, narration.details(event)]
+
+
+def _overrides(events: QuerySet[Event]) -> Iterator[list[object]]:
+    for event in events.select_related("payment").prefetch_related("batch"):
+        assert event.batch is not None
+        yield [*_event(event), *(register.what(event.payment, event.batch) if event.payment else [str(event.batch)])]
+
+
+def _never_screened(imported: QuerySet[Payment]) -> Iterator[list[object]]:
+    imports = Batch.objects.imports().only("kind", "number", "name").in_bulk()
+    for payment in imported.order_by("batch_id", "row").iterator(2000):
+        batch, rejected = imports[payment.batch_id], payment.despite
+        despite = f"Rejected by {rejected.decided_by}: {rejected.batch}, row {rejected.row}" if rejected else None
+        yield [*register.what(payment, batch), batch.name, despite]

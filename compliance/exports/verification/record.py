@@ -1,0 +1,147 @@
+"""Checking the database: the chain itself, and then everything that its events vouch for."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from django.db.models import Count, Q, Sum
+
+from compliance import chain
+from compliance.exports.verification.replay import COLUMNS, MALFORMED, MOST_FAULTS, OPENINGS, Decisions, Replay
+from compliance.models import AuditHead, Batch, Event, OriginalFile, Payment, PolicyVersion, Release, Tally
+from compliance.models.snapshot import snapshot
+
+POLICY_STATES: dict[str, str] = {
+    Event.Kind.POLICY_PROPOSED: PolicyVersion.State.PROPOSED,
+    Event.Kind.POLICY_CHANGED: PolicyVersion.State.IN_FORCE,
+    Event.Kind.POLICY_DECLINED: PolicyVersion.State.DECLINED,
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    faults: list[str]  # empty when all is well; at most MOST_FAULTS, with the chain's first
+    events: int
+    payments: int
+    head: str
+
+
+def verify(kept_head: str = "") -> Verdict:
+    """`kept_head` is the head's hash at some earlier time, as someone kept it outside the installation."""
+    with snapshot():
+        head = AuditHead.objects.first() or AuditHead()
+        faults = list(islice(_faults(head, kept_head), MOST_FAULTS))
+        return Verdict(faults, head.sequence, Payment.objects.revealed().count(), head.hash)
+
+
+def _faults(head: AuditHead, kept_head: str) -> Iterator[str]:
+    if fault := _first_break(head):
+        yield fault
+    if kept_head not in ("", chain.GENESIS) and not Event.objects.filter(hash=kept_head).exists():
+        yield "No event has the hash that you kept: the log was rewritten or cut back, or is another installation's."
+    try:
+        yield from _policy_faults()
+        decisions = _decisions()
+        for batch_id, name in _batches():
+            yield from (f"{name}: {fault}" for fault in _batch_faults(batch_id, decisions))
+    except MALFORMED:
+        yield "An event's facts are not as Countersign writes them, so payments could not be compared with events."
+
+
+def _first_break(head: AuditHead) -> str:
+    sequence, previous = 0, chain.GENESIS
+    for event in Event.objects.order_by("sequence").iterator(2000):
+        sequence += 1
+        if event.sequence != sequence:
+            return f"Event {sequence} is missing."
+        if fault := _link_fault(event, previous):
+            return fault
+        previous = event.hash
+    if head.sequence > sequence:
+        return f"Event {sequence + 1} is missing: the log ends at {sequence}, and its head is at {head.sequence}."
+    if head.sequence < sequence:
+        return f"Event {head.sequence + 1} was added behind Countersign's back: the head is at {head.sequence}."
+    return "" if head.hash == previous else f"Event {sequence} was altered and hashed again, or the head was altered."
+
+
+def _link_fault(event: Event, previous: str) -> str:
+    altered = f"Event {event.sequence} was altered."
+    try:
+        body = event.body
+    except MALFORMED:
+        return altered
+    if event.previous == previous:
+        return "" if chain.link(body) == event.hash else altered
+    if chain.link(body) == event.hash:
+        return f"Event {event.sequence - 1} or {event.sequence} was altered and hashed again."
+    return (
+        altered
+        if chain.link(body | {"previous": previous}) == event.hash
+        else f"Event {event.sequence} is out of order."
+    )
+
+
+def _policy_faults() -> Iterator[str]:
+    told: dict[int, tuple[str, object]] = {}
+    for kind, facts in Event.objects.filter(kind__in=POLICY_STATES).values_list("kind", "facts"):
+        told[facts["version"]] = POLICY_STATES[kind], facts["rules"] if "rules" in facts else told[facts["version"]][1]
+    stored = {version.number: (version.state, version.rules) for version in PolicyVersion.objects.all()}
+    for number in sorted(told.keys() | stored.keys()):
+        if told.get(number) != stored.get(number):
+            yield f"Policy version {number} is not as its events say."
+
+
+def _decisions() -> Decisions:
+    decisions = Decisions()
+    for event in Event.objects.exclude(payment=None).values("kind", "actor", "payment", "facts").iterator(2000):
+        decisions.follow(event)
+    return decisions
+
+
+def _batches() -> list[tuple[int, str]]:
+    """Those in the tables and those in the log, since either could have been removed."""
+    names = {batch.pk: str(batch) for batch in Batch.objects.revealed().only("kind", "number")}
+    opened = Event.objects.filter(kind__in=OPENINGS).values_list("batch", flat=True)
+    return [(pk, names.get(pk, f"The batch with id {pk}")) for pk in sorted({*names, *opened})]
+
+
+def _batch_faults(batch_id: int, decisions: Decisions) -> Iterator[str]:
+    events = Event.objects.filter(batch=batch_id)
+    batch, opening = Batch.objects.revealed().filter(pk=batch_id).first(), events.filter(kind__in=OPENINGS).first()
+    if batch is None or opening is None:
+        yield "no event says that it came in." if batch else "it is in the log, but has been removed or hidden."
+        return
+    stored = (batch.number, batch.uploaded_by_id, batch.policy_version.number, batch.original_id)
+    if stored != (opening.facts["number"], opening.actor_id, opening.facts["policy"], opening.facts["sha256"]):
+        yield f"its number, uploader, policy version or file is not as event {opening.sequence} says."
+    replay = Replay(events.filter(sequence__gte=opening.sequence).values_list("facts", flat=True).iterator(2000))
+    yield from replay.faults(batch.payments.order_by("row").values_list(*COLUMNS).iterator(5000), decisions)
+    yield from _tally_faults(batch)
+    if _digest(OriginalFile.objects.filter(pk=batch.original_id).first()) != opening.facts["sha256"]:
+        yield "its original file has changed."
+    yield from _release_faults(batch)
+
+
+def _tally_faults(batch: Batch) -> Iterator[str]:
+    cells = batch.payments.values_list("status", "currency").annotate(Count("id"), Sum("amount")).order_by()
+    tallies = Tally.objects.filter(~Q(count=0, amount=0), batch=batch)
+    differing = set(cells) ^ set(tallies.values_list("status", "currency", "count", "amount"))
+    for status, currency in sorted({cell[:2] for cell in differing}):
+        yield f"its stored total of {status} payments in {currency} is not the sum of those payments."
+
+
+def _release_faults(batch: Batch) -> Iterator[str]:
+    told = {event.facts["release"]: event.facts for event in batch.events.filter(kind=Event.Kind.RELEASED)}
+    for number in sorted({*told, *batch.releases.values_list("number", flat=True)}):
+        release, facts = batch.releases.filter(number=number).first(), told.get(number)
+        if release is None or facts is None:
+            yield f"release {number} {'has no event' if release else 'is missing'}."
+        elif _digest(release) != facts["sha256"]:
+            yield f"the file of release {number} has changed."
+        elif (release.sha256, release.count, release.totals) != (facts["sha256"], facts["count"], facts["totals"]):
+            yield f"the figures of release {number} are not as its event says."
+
+
+def _digest(file: OriginalFile | Release | None) -> str:
+    return hashlib.sha256(file.content).hexdigest() if file else ""

@@ -1,0 +1,42 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from compliance.exports import evidence
+from compliance.exports.verification import pack, record
+from compliance.exports.verification.replay import MOST_FAULTS
+from compliance.management import base
+from compliance.management.files import read_whole
+from compliance.models import Batch
+
+
+class Command(base.Command):
+    help = "Check the audit chain, and that payments, totals, policies and files are as its events say."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        kept = parser.add_mutually_exclusive_group()
+        kept.add_argument("--head", default="", metavar="HASH", help="an earlier head, which must be in the chain")
+        kept.add_argument("--evidence", type=Path, metavar="PACK", help="a pack, whose events must be the chain's")
+
+    def handle(self, *, head: str, evidence: Path | None, **options: Any) -> None:
+        if evidence:
+            head = self.head_of(evidence)
+        verdict = record.verify(head.strip().lower())
+        if verdict.faults:
+            more = [f"It stopped at {MOST_FAULTS:,} faults."] if len(verdict.faults) == MOST_FAULTS else []
+            raise CommandError("\n".join(["The record is not intact.", *verdict.faults, *more]))
+        self.stdout.write(f"The record is intact: {verdict.events:,} events and {verdict.payments:,} payments.")
+        self.stdout.write(f"Head: {verdict.head}")
+
+    def head_of(self, path: Path) -> str:
+        checked = pack.verify(read_whole(path))
+        if checked.faults:
+            raise CommandError("\n".join([f"{path} is not intact.", *checked.faults]))
+        head = checked.manifest["head"]
+        batch = Batch.objects.filter(pk=checked.manifest["batch"]["id"]).first()
+        events = evidence.events_of(batch).filter(sequence__lte=head["sequence"]) if batch else []
+        if [event.hash for event in events] != checked.hashes:
+            raise CommandError(f"The events in {path} are not those that this installation's log has for its batch.")
+        return str(head["hash"])

@@ -1,0 +1,33 @@
+"""Who may call each route of the API. It is written out here, and not derived from the code that it checks."""
+
+EVERY_ROLE = {"submitter", "reviewer", "auditor", "administrator"}
+SUBMITTERS = {"submitter", "reviewer", "administrator"}
+REVIEWERS = {"reviewer", "administrator"}
+AUDITORS = {"auditor", "administrator"}
+
+OPERATIONS = {
+    "POST /batches": SUBMITTERS,
+    "POST /batches/file": SUBMITTERS,
+    "GET /batches": EVERY_ROLE,
+    "GET /batches/{int:batch_id}": EVERY_ROLE,
+    "GET /batches/{int:batch_id}/payments": EVERY_ROLE,
+    "GET /batches/{int:batch_id}/findings": EVERY_ROLE,
+    "GET /batches/{int:batch_id}/summary": EVERY_ROLE,
+    "GET /payments/{int:payment_id}": EVERY_ROLE,
+    "POST /payments/{int:payment_id}/approve": REVIEWERS,
+    "POST /payments/{int:payment_id}/reject": REVIEWERS,
+    "POST /payments/{int:payment_id}/reopen": REVIEWERS,
+    "POST /payments/approve": REVIEWERS,
+    "POST /payments/reject": REVIEWERS,
+    "POST /payments/reopen": REVIEWERS,
+    "GET /batches/{int:batch_id}/releasable": EVERY_ROLE,
+    "GET /batches/{int:batch_id}/releases": EVERY_ROLE,
+    "POST /batches/{int:batch_id}/releases": REVIEWERS,
+    "GET /releases/{int:release_id}/file": REVIEWERS,
+    "GET /releases/{int:release_id}/not-paid": EVERY_ROLE,
+    "GET /audit/head": AUDITORS,
+    "GET /batches/{int:batch_id}/evidence": AUDITORS,
+}
+
+# The routes under /api/ that are not operations, by name, and what anybody gets from them. They hold no data.
+OPEN = {"openapi-view": 200, "openapi-json": 200, "api-root": 404, "api_not_found": 404}
