@@ -40,8 +40,8 @@ def begin(lease: Lease, conversation: Conversation, checkpoint: Checkpoint, intr
 
 
 @action
-def record_step(lease: Lease, conversation: Conversation, checkpoint: Checkpoint, cites: list[int]) -> None:
-    """The step is the last entry of the checkpoint's transcript. No kind of step becomes a verdict."""
+def record_step(lease: Lease, conversation: Conversation, checkpoint: Checkpoint, notes: dict[str, Any]) -> None:
+    """The step is the transcript's last entry, and `notes` go into its data. No kind of step becomes a verdict."""
     lease.hold()
     assert checkpoint.transcript
     match entry := checkpoint.transcript.entries[-1]:
@@ -49,11 +49,11 @@ def record_step(lease: Lease, conversation: Conversation, checkpoint: Checkpoint
             say(conversation, Speaker.RULES, Kind.NOTICE, storable(entry.text))
         case agents.Message():
             model, tokens = settings.MODEL if entry.usage.calls else "", entry.usage.tokens
-            for kind, text, data in _parts(entry, cites):
+            for kind, text, data in _parts(entry, notes):
                 say(conversation, entry.speaker, kind, text, data=data, model=model, tokens=tokens)
                 tokens = 0
         case agents.Execution(call=call, result=result):
-            data = {"call_id": call.id, "tool": storable(call.name), "error": result.is_error}
+            data = {"call_id": call.id, "tool": storable(call.name), "error": result.is_error, **notes}
             text = storable(result.content)
             say(conversation, Speaker.EXECUTOR, Kind.TOOL_RESULT, text, data=data, tokens=result.usage.tokens)
     checkpoint.save(conversation)
@@ -126,9 +126,9 @@ def _say_verdict(conversation: Conversation, payment: Payment, reasons: str) -> 
         say(conversation, Speaker.RULES, Kind.VERDICT, text, data={"status": status})
 
 
-def _parts(message: agents.Message, cites: list[int]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def _parts(message: agents.Message, notes: dict[str, Any]) -> Iterator[tuple[str, str, dict[str, Any]]]:
     if text := storable(message.text).strip():
-        yield Kind.TEXT, text, {"cites": cites}
+        yield Kind.TEXT, text, notes
     for call in message.calls:
         yield Kind.TOOL_CALL, "", _call(call)
 

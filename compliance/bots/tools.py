@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal
 from channels.db import database_sync_to_async
 from django.db.models import Count, Max, Min, QuerySet
 from pydantic import BaseModel, Field
+from pydantic_core import from_json
 
-from agents import FunctionTool, Result, run_python
+from agents import Execution, FunctionTool, Result, run_python
 from compliance import history, money
 from compliance.bots import facts
 from compliance.bots.citations import cited, reference
@@ -21,6 +22,12 @@ PaymentId = Annotated[str, "A payment's id, such as PMT-12."]
 VendorName = Annotated[str, "The vendor's name, or the id of any payment to it."]
 LISTED = 10
 CALCULATED = 5000
+DUPLICATE = {
+    "yes": "A duplicate.",
+    "probably": "Probably a duplicate.",
+    "no": "No duplicate found.",
+    "not checked": "It has not been checked for duplicates.",
+}
 
 
 class Lookup(FunctionTool):
@@ -38,14 +45,12 @@ def check_duplicate_payment(payment: PaymentId) -> Facts:
     matches = list(finding.matches.all()) if finding else []
     alike = facts.countable().filter(vendor_key=subject.vendor_key, amount=subject.amount, currency=subject.currency)
     alike = alike.exclude(pk__in=[each.pk for each in (subject, *matches)])
+    verdict = ("yes" if finding.rejects else "probably") if finding else _no_finding(subject)
     return {
         "id": reference(subject.pk),
-        "duplicate": ("yes" if finding.rejects else "probably") if finding else _no_finding(subject),
-        **(
-            {"reason": quote(finding.reason, subject.account), "matches": list(map(facts.about, matches))}
-            if finding
-            else {}
-        ),
+        "duplicate": verdict,
+        "in_short": f"{DUPLICATE[verdict]} {quote(finding.reason, subject.account) if finding else ''}".strip(),
+        "matches": [facts.about(match) for match in matches],
         "same_vendor_and_amount": _latest(alike, 5),
     }
 
@@ -141,6 +146,13 @@ def lookups(batch: Batch) -> list[Lookup]:
     here = BatchTools(batch)
     functions: list[Callable[..., Facts]] = [check_duplicate_payment, get_payment, vendor_history, check_sanctions]
     return [Lookup(each) for each in (*functions, here.search_payments, here.get_policy, here.batch_report)]
+
+
+def gist(execution: Execution) -> str:
+    """A result in one line, where the tool gives one."""
+    if execution.call.name != check_duplicate_payment.__name__ or execution.result.is_error:
+        return ""
+    return str(from_json(execution.result.content, allow_partial=True).get("in_short", ""))
 
 
 def _payment(named: str) -> Payment:

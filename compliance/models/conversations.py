@@ -57,7 +57,7 @@ class Message(models.Model):
     class Kind(models.TextChoices):
         TEXT = "text"  # data: cites, the ids of the payments that a model named
         TOOL_CALL = "tool_call"  # data: call_id, tool, arguments (the text that the model wrote)
-        TOOL_RESULT = "tool_result"  # data: call_id, tool, error; text: the result
+        TOOL_RESULT = "tool_result"  # data: call_id, tool, error, gist; text: the result
         TOOL_REQUEST = "tool_request"  # data: call_id, tool, arguments and, once answered, allowed
         REQUEST = "request"  # puts the payment to the human
         VERDICT = "verdict"  # data: status; only the rules or a person speak one

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.db import database_sync_to_async
@@ -11,7 +12,7 @@ import agents
 from agents import Outcome, Step, Stop, Transcript
 from compliance.actions import steps
 from compliance.actions.steps import Checkpoint
-from compliance.bots import facts, investigation, outside_tools, recollection
+from compliance.bots import facts, investigation, outside_tools, recollection, tools
 from compliance.bots.citations import cited
 from compliance.bots.model import trouble
 from compliance.bots.team import Bots
@@ -76,8 +77,8 @@ class Work:
         return investigation.investigate(payment.pk, transcript, self._bots(model) if with_model else None)
 
     def _bots(self, model: Metered) -> Bots:
-        tools, _ = outside_tools.load()
-        return Bots(model, self.conversation.batch, recollection.citable(self.conversation), tools)
+        outside, _ = outside_tools.load()
+        return Bots(model, self.conversation.batch, recollection.citable(self.conversation), outside)
 
     async def _follow(self, run: AsyncIterator[Step], question: int, transcript: Transcript, model: Metered) -> Stop:
         async with model:
@@ -86,7 +87,12 @@ class Work:
                     stop = step
                     continue
                 transcript += step
-                cites = cited(step.text) if isinstance(step, agents.Message) else []
                 checkpoint = Checkpoint(question=question, transcript=transcript)
-                await database_sync_to_async(steps.record_step)(self.lease, self.conversation, checkpoint, cites)
+                await database_sync_to_async(steps.record_step)(self.lease, self.conversation, checkpoint, _notes(step))
         return stop
+
+
+def _notes(entry: agents.Entry) -> dict[str, Any]:
+    if isinstance(entry, agents.Execution):
+        return {"gist": tools.gist(entry)}
+    return {"cites": cited(entry.text)} if isinstance(entry, agents.Message) else {}

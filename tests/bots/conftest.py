@@ -1,14 +1,7 @@
 import pytest
 
-from compliance.models import Role, User
-from tests.bots.office import usual_reply
+from tests.bots.scenes import usual_reply
 from tests.model_server import ModelServer
-
-
-@pytest.fixture
-def reviewer(transactional_db):
-    """Jobs give their connections back as they go, so these tests cannot run inside one transaction."""
-    return User.objects.create(email="rita@example.com", name="Rita", role=Role.REVIEWER)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.bots.office import call, doubting
+from tests.bots.scenes import call, doubting
 from tests.model_server import Reply
 
 INVOICE = {"vendor": "Staples", "is_paid": True}

@@ -5,7 +5,7 @@ import pytest
 from compliance import push
 from compliance.actions import conversations, decisions
 from compliance.models import Conversation, Status
-from tests.bots.office import (
+from tests.bots.scenes import (
     INITECH,
     REFERENCE_RUN,
     call,
@@ -15,9 +15,9 @@ from tests.bots.office import (
     set_policy,
     texts,
     upload,
-    work,
 )
 from tests.model_server import Reply
+from tests.office import work
 
 pytestmark = pytest.mark.usefixtures("reviewer")
 CHECKED = [("rules", "text"), ("finance_bot", "tool_call"), ("executor", "tool_result")]
@@ -36,6 +36,7 @@ def test_with_no_model_the_rules_run_the_check_for_each_payment_of_the_reference
     assert [said(talk) for talk in talks] == [[*CHECKED, ("rules", "verdict")]] * 3 + [[*CHECKED, ASKS]]
     assert [json.loads(texts(talk, "tool_result")[0])["duplicate"] for talk in talks] == ["yes", "no", "yes", "no"]
     assert [talk.messages.last().data.get("status") for talk in talks] == ["rejected", "approved", "rejected", None]
+    assert talks[1].messages.get(kind="tool_result").data["gist"] == "No duplicate found."
     assert [talk.state for talk in talks] == ["done", "done", "done", "waiting"]
     assert not any(message.model or talk.advice for talk in talks for message in talk.messages.all())
 

@@ -5,7 +5,8 @@ import pytest
 from compliance.actions import decisions
 from compliance.actions.conversations import ask
 from compliance.bots.masking import mask
-from tests.bots.office import call, check_duplicate, doubting, set_policy, upload, work
+from tests.bots.scenes import call, check_duplicate, doubting, set_policy, upload
+from tests.office import work
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from compliance.actions.audit import ChangedMeanwhile, Refused
 from compliance.actions.conversations import answer_tool_request, ask
 from compliance.bots import outside_tools
 from compliance.models import Event, Job, Role
-from tests.bots.office import INITECH, call, check_duplicate, said, texts, upload, work
+from tests.bots.scenes import INITECH, call, check_duplicate, said, texts, upload
+from tests.office import work
 
 REQUEST = call("erp_request_documents", name="Initech", documents="proof of GB29NWBK60161331926819")
 

@@ -6,8 +6,9 @@ from django.core.exceptions import PermissionDenied
 from compliance.actions.audit import Refused
 from compliance.actions.conversations import ask, of_batch
 from compliance.models import Role
-from tests.bots.office import INITECH, call, import_reference_history, meanwhile, said, texts, upload, work
+from tests.bots.scenes import INITECH, call, import_reference_history, meanwhile, said, texts, upload
 from tests.model_server import Reply
+from tests.office import work
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import pytest
 from compliance import jobs
 from compliance.actions.withdrawal import withdraw
 from compliance.models import Event, Message
-from tests.bots.office import INITECH, meanwhile, new_vendors, retry_now, said, upload, usual_reply, work
+from tests.bots.scenes import INITECH, meanwhile, new_vendors, retry_now, said, upload, usual_reply
+from tests.office import work
 
 
 class Killed(Exception):

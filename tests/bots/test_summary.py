@@ -5,8 +5,9 @@ import pytest
 from compliance.actions import decisions
 from compliance.actions.conversations import of_batch
 from compliance.models import Status
-from tests.bots.office import REFERENCE_RUN, import_reference_history, meanwhile, texts, upload, work
+from tests.bots.scenes import REFERENCE_RUN, import_reference_history, meanwhile, texts, upload
 from tests.model_server import Reply
+from tests.office import work
 
 FIGURES = "Every payment is decided: 4 total, 2 approved ($13,999.00), 2 rejected ($12,500.00)."
 

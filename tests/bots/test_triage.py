@@ -10,7 +10,7 @@ from compliance.actions.withdrawal import withdraw
 from compliance.bots.triage import with_doubts
 from compliance.checks import Policy, Verdict
 from compliance.models import Event, Role, Status
-from tests.bots.office import (
+from tests.bots.scenes import (
     INITECH,
     doubting,
     import_reference_history,
@@ -22,15 +22,11 @@ from tests.bots.office import (
     set_policy,
     triaged_in,
     upload,
-    work,
 )
 from tests.model_server import Reply
+from tests.office import statuses, work
 
 pytestmark = pytest.mark.usefixtures("reviewer")
-
-
-def statuses(batch):
-    return list(batch.payments.order_by("row").values_list("status", flat=True))
 
 
 def asked(model):

@@ -1,4 +1,4 @@
-"""Uploading, working through the jobs, and playing the model."""
+"""Typed batches, and playing the model."""
 
 import json
 import re
@@ -6,17 +6,15 @@ from datetime import date, timedelta
 
 from django.db import connection
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from compliance import jobs
 from compliance.actions import uploads
 from compliance.checks import Policy
 from compliance.models import Job, PolicyVersion
-from compliance.tasks import worker
 from compliance.upload import Upload
 from tests.model_server import Reply
+from tests.office import work
 
-KINDS = ["screen", "triage", "converse", "summarize"]
 INITECH = "Transaction: $9999 to Initech. Memo: Urgent request."
 REFERENCE_RUN = f"""\
 Transaction: $500 to Staples. Memo: Quarterly supplies.
@@ -57,19 +55,8 @@ def set_policy(**rules):
     PolicyVersion.objects.create(number=number, rules=Policy(**rules).model_dump(mode="json"))
 
 
-def work(*kinds):
-    """A job that fails fails the test, where a worker would log it and try again."""
-    while lease := jobs.claim(jobs.due().filter(kind__in=kinds or KINDS)):
-        try:
-            import_string(worker.HANDLERS[lease.kind])(lease)
-        except jobs.Later:
-            lease.postpone(3600)
-        else:
-            lease.finish()
-
-
 def retry_now():
-    Job.objects.filter(kind__in=KINDS).update(due=timezone.now(), token=None)
+    Job.objects.filter(lane=jobs.Lane.AGENTS).update(due=timezone.now(), token=None)
     work()
 
 
