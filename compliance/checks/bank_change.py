@@ -4,9 +4,9 @@ from hashlib import sha256
 
 from compliance.checks.entry import Entry
 from compliance.checks.finding import Finding
-from compliance.checks.keys import plain
+from compliance.checks.keys import account_key, plain
 from compliance.checks.setting import Check, Setting
-from compliance.checks.vendors import Holder
+from compliance.checks.vendors import Holder, Vendors
 from compliance.checks.wording import day, masked
 
 
@@ -15,10 +15,9 @@ def prepare(setting: Setting) -> Check:
         if not payment.account_key:
             return None
         key = setting.vendors.key_of(payment)
-        accounts = setting.vendors.accounts.get(key)
-        if not accounts or payment.account_key in accounts:
+        known = _known_instead(payment, key, setting.vendors)
+        if known is None or _is_same_account(payment, known):
             return None
-        known = next(reversed(accounts.values()))
         paid = (known,) if isinstance(known, Entry) else ()
         return Finding(
             "bank_change",
@@ -31,6 +30,20 @@ def prepare(setting: Setting) -> Check:
     return check
 
 
+def _known_instead(payment: Entry, key: str, vendors: Vendors) -> Holder | None:
+    if accounts := vendors.accounts.get(key):
+        return None if payment.account_key in accounts else next(reversed(accounts.values()))
+    # Whoever takes over a vendor's record may change the name along with the account.
+    renamed = vendors.by_id.get(payment.vendor_id) if key not in vendors.names else None
+    return renamed if renamed and renamed.format == payment.format else None
+
+
+def _is_same_account(payment: Entry, known: Holder) -> bool:
+    """Also when this file leaves the bank out."""
+    same_number = plain(payment.account).lstrip("0") == plain(known.account).lstrip("0")
+    return same_number and (not payment.routing or payment.account_key == account_key(known.account, known.routing))
+
+
 def _reason(payment: Entry, known: Holder) -> str:
     source = f"was paid on {day(known.date)} at" if isinstance(known, Entry) else "is on the vendor list with"
     if plain(known.account) == plain(payment.account):
@@ -39,4 +52,5 @@ def _reason(payment: Entry, known: Holder) -> str:
         now = "a different account with the same last digits"
     else:
         now = masked(payment.account)
-    return f"{payment.vendor} {source} account {masked(known.account)}, and this payment goes to {now}."
+    name = known.vendor if isinstance(known, Entry) else known.name
+    return f"{name} {source} account {masked(known.account)}, and this payment goes to {now}."

@@ -1,7 +1,7 @@
 """A payment as the checks see it."""
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from enum import StrEnum
 
 from compliance.checks import keys
@@ -36,13 +36,18 @@ class Entry:
     routing: str = ""
     standing: Standing = Standing.OPEN
     format: str = "csv"
+    batch: int = 0  # 0 until it is stored
     despite: bool = False  # imported as paid although a person had rejected it
+    stored_keys: InitVar[tuple[str, str, str] | None] = None  # to save working them out again
 
     vendor_key: str = field(init=False, repr=False)
     invoice_key: str = field(init=False, repr=False)
     account_key: str = field(init=False, repr=False)
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, stored_keys: tuple[str, str, str] | None) -> None:
+        if stored_keys:
+            self.vendor_key, self.invoice_key, self.account_key = stored_keys
+            return
         self.vendor_key = keys.vendor_key(self.vendor)
         self.invoice_key = keys.invoice_key(self.invoice) if self.invoice else ""
         self.account_key = keys.account_key(self.account, self.routing) if self.account else ""

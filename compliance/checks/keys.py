@@ -9,11 +9,75 @@ LONGEST = 100
 
 # Forms that are no ordinary word go wherever they stand, as in "OOO Vostok" and "Acme Ltd UK".
 LEGAL_FORMS = frozenset(
-    "ltd limited inc incorporated llc llp plc corp corporation co company gmbh mbh ohg sarl srl sprl bvba ltda pty pte"
-    " pvt bhd sdn ooo oao zao pao jsc ojsc cjsc pjsc fze fzco fzc pllc cic oyj aps".split()
+    [
+        "ltd",
+        "limited",
+        "inc",
+        "incorporated",
+        "llc",
+        "llp",
+        "plc",
+        "corp",
+        "corporation",
+        "co",
+        "company",
+        "gmbh",
+        "mbh",
+        "ohg",
+        "sarl",
+        "srl",
+        "sprl",
+        "bvba",
+        "ltda",
+        "pty",
+        "pte",
+        "pvt",
+        "bhd",
+        "sdn",
+        "ooo",
+        "oao",
+        "zao",
+        "pao",
+        "jsc",
+        "ojsc",
+        "cjsc",
+        "pjsc",
+        "fze",
+        "fzco",
+        "fzc",
+        "pllc",
+        "cic",
+        "oyj",
+        "aps",
+    ]
 )
 # These are initials or words too ("AB Foods", "Spa Supplies"), so they go only from the end.
-TRAILING_FORMS = frozenset("lp pc ag kg ug ev sa sas spa sl slu bv nv ab as asa oy se kk cv sro kft".split())
+TRAILING_FORMS = frozenset(
+    [
+        "lp",
+        "pc",
+        "ag",
+        "kg",
+        "ug",
+        "ev",
+        "sa",
+        "sas",
+        "spa",
+        "sl",
+        "slu",
+        "bv",
+        "nv",
+        "ab",
+        "as",
+        "asa",
+        "oy",
+        "se",
+        "kk",
+        "cv",
+        "sro",
+        "kft",
+    ]
+)
 JOINING_WORDS = frozenset({"the", "and", "und", "et"})
 
 _DOTTED = re.compile(r"(?<=\b[a-z])[./] ?(?=[a-z]\b)|['`]")

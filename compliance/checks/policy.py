@@ -45,7 +45,7 @@ def _known_currency(code: str) -> str:
 
 
 Currency = Annotated[str, AfterValidator(_known_currency)]
-Amount = Annotated[Decimal, Field(gt=0, lt=10**14)]
+Amount = Annotated[Decimal, Field(gt=0, lt=10**18)]
 
 
 class VendorLimit(BaseModel):

@@ -64,8 +64,8 @@ def under_policy(finding: Finding, policy: Policy) -> Finding:
 
 
 def _is_routine(entry: Entry, habits: Habits) -> bool:
-    most = habits.most_paid.get(entry.currency)
-    if most is None or entry.amount > most * ROUTINE_TIMES_MOST:
+    amounts = habits.amounts.get(entry.currency)
+    if not amounts or entry.amount > amounts[-1] * ROUTINE_TIMES_MOST:
         return False
     return not entry.memo or memo_key(entry.memo) in habits.memos
 

@@ -15,6 +15,7 @@ def prepare(setting: Setting) -> Check:
     holders: dict[str, dict[str, Holder]] = defaultdict(dict)
     for entry in setting.past.payments:
         if entry.account_key and entry.amount > 0 and entry.standing in LIVE:
+            holders[entry.account_key].pop(entry.vendor_key, None)  # so that the latest comes last
             holders[entry.account_key][entry.vendor_key] = entry
     for listed in setting.past.listed:
         holders[account_key(listed.account, listed.routing)].setdefault(vendor_key(listed.name), listed)

@@ -10,9 +10,60 @@ from compliance.checks.wording import money
 
 # Beside a vague phrase, these add nothing.
 FILLER = frozenset(
-    "a an and as at by for from in is it of on per re the this to very highly strictly please pls pay payment payments"
-    " transfer wire request requested needed required now today immediately thanks matter item items cost costs"
-    " expense expenses charge charges fee fees service services invoice ceo cfo".split()
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "is",
+        "it",
+        "of",
+        "on",
+        "per",
+        "re",
+        "the",
+        "this",
+        "to",
+        "very",
+        "highly",
+        "strictly",
+        "please",
+        "pls",
+        "pay",
+        "payment",
+        "payments",
+        "transfer",
+        "wire",
+        "request",
+        "requested",
+        "needed",
+        "required",
+        "now",
+        "today",
+        "immediately",
+        "thanks",
+        "matter",
+        "item",
+        "items",
+        "cost",
+        "costs",
+        "expense",
+        "expenses",
+        "charge",
+        "charges",
+        "fee",
+        "fees",
+        "service",
+        "services",
+        "invoice",
+        "ceo",
+        "cfo",
+    ]
 )
 
 

@@ -18,6 +18,7 @@ class Vendors:
         self.names: dict[str, str] = {}
         self.listed: set[str] = set()
         self.accounts: dict[str, dict[str, Holder]] = defaultdict(dict)  # by vendor key and account key, newest last
+        self.by_id: dict[str, Entry] = {}  # the latest payment to an account, under each vendor id
         self._taught: dict[str, list[Entry]] = defaultdict(list)
         self._habits: dict[str, Habits] = {}
         self._near: dict[str, list[str]] = {}
@@ -26,6 +27,8 @@ class Vendors:
             self._taught[entry.vendor_key].append(entry)
             if entry.amount > 0:  # a credit passes without review, so it must not introduce anyone
                 self._learn(entry.vendor_key, entry.vendor, entry.account_key, entry)
+                if entry.vendor_id and entry.account_key:
+                    self.by_id[entry.vendor_id] = entry
         for vendor in listed:
             key = keys.vendor_key(vendor.name)
             self.listed.add(key)

@@ -92,10 +92,14 @@ class Migration(migrations.Migration):
             name="SanctionsList",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=100)),
+                ("name", models.CharField(max_length=100, unique=True)),
                 ("dated", models.DateField()),
+                ("size", models.PositiveIntegerField(default=0)),
                 ("loaded_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
+            options={
+                "ordering": ["name"],
+            },
         ),
         migrations.CreateModel(
             name="Vendor",
@@ -104,7 +108,11 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=255, unique=True)),
                 ("name", models.TextField()),
                 ("phone", models.CharField(blank=True, max_length=50)),
+                ("code", models.TextField(blank=True)),
+                ("listed", models.BooleanField(default=False)),
                 ("known", models.BooleanField(default=False)),
+                ("head", models.CharField(db_index=True, max_length=4)),
+                ("middle", models.CharField(db_index=True, max_length=4)),
             ],
         ),
         migrations.CreateModel(
@@ -739,6 +747,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ListedAccount",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(db_index=True, max_length=255)),
+                ("account", models.TextField()),
+                ("routing", models.TextField(blank=True)),
+                (
+                    "vendor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="listed_accounts",
+                        to="compliance.vendor",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Delivery",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -879,8 +904,34 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="payment",
+            index=models.Index(fields=["vendor_key", "amount", "date"], name="payment_vendor_amount"),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
             index=models.Index(
-                condition=models.Q(("account_key__gt", "")), fields=["account_key"], name="payment_account"
+                condition=models.Q(("account_key__gt", "")),
+                fields=["account_key", "vendor_key"],
+                name="payment_account",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(
+                condition=models.Q(("account_key__gt", "")),
+                fields=["vendor_key", "date"],
+                name="payment_vendor_account",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(
+                condition=models.Q(("account_key__gt", "")), fields=["vendor_id", "date"], name="payment_vendor_id"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(
+                condition=models.Q(("status", "rejected")), fields=["vendor_key"], name="payment_rejected"
             ),
         ),
         migrations.AddIndex(
@@ -897,6 +948,12 @@ class Migration(migrations.Migration):
                 ),
                 fields=["batch", "status", "row"],
                 name="payment_stopped",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="payment",
+            index=models.Index(
+                condition=models.Q(("status", "needs_review")), fields=["changed_at"], name="payment_waiting_since"
             ),
         ),
         migrations.AddIndex(

@@ -10,7 +10,7 @@ from compliance.models.people import Invitation, Role, User
 from compliance.models.releases import Release
 from compliance.models.sanctions import Clearance, SanctionsEntry, SanctionsList
 from compliance.models.tokens import Token
-from compliance.models.vendors import Vendor
+from compliance.models.vendors import ListedAccount, Vendor
 from compliance.models.webhooks import Delivery, Webhook
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Installation",
     "Invitation",
     "Job",
+    "ListedAccount",
     "Match",
     "Message",
     "Notice",

@@ -2,6 +2,8 @@ from django.db import models
 
 from compliance.checks import keys
 
+HAS_ACCOUNT = models.Q(account_key__gt="")
+
 
 class Matchable(models.Model):
     """The columns that history is searched by, derived from a payment's own."""
@@ -19,7 +21,12 @@ class Matchable(models.Model):
             models.Index(fields=["vendor_key", "date"], name="payment_vendor"),
             models.Index(fields=["amount", "date"], name="payment_amount"),
             models.Index(fields=["invoice_key"], name="payment_invoice"),
-            models.Index(fields=["account_key"], name="payment_account", condition=models.Q(account_key__gt="")),
+            models.Index(fields=["vendor_key", "amount", "date"], name="payment_vendor_amount"),
+            # Partial, so a ledger without accounts pays nothing for them.
+            models.Index(fields=["account_key", "vendor_key"], name="payment_account", condition=HAS_ACCOUNT),
+            models.Index(fields=["vendor_key", "date"], name="payment_vendor_account", condition=HAS_ACCOUNT),
+            models.Index(fields=["vendor_id", "date"], name="payment_vendor_id", condition=HAS_ACCOUNT),
+            models.Index(fields=["vendor_key"], name="payment_rejected", condition=models.Q(status="rejected")),
         ]
 
     @staticmethod

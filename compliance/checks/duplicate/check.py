@@ -11,7 +11,7 @@ from compliance.checks.policy import Mode
 from compliance.checks.setting import Check, Setting
 
 
-def prepare(setting: Setting) -> Check:
+def prepare(setting: Setting, *, among_themselves: bool = True) -> Check:
     ledger, run = Ledger(setting.past.payments, setting.entries), Run(setting)
     may_reject = setting.policy.modes["duplicate"] is Mode.REJECT
 
@@ -23,7 +23,7 @@ def prepare(setting: Setting) -> Check:
         for vendor_key in dict.fromkeys((key, payment.vendor_key, *setting.vendors.near(key))):
             candidates += ledger.same_amount(payment, vendor_key)
         finding = _judge(Evidence(payment, list(dict.fromkeys(candidates)), setting, run)) if candidates else None
-        if not (finding and finding.rejects and may_reject):
+        if among_themselves and not (finding and finding.rejects and may_reject):
             ledger.add(payment)
         return finding
 

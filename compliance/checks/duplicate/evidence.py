@@ -68,7 +68,7 @@ class Evidence:
 
     def pair(self, other: Entry, number: Likeness) -> Pair:
         days = self.payment.days_from(other)
-        together = not days and other in self.run.members
+        together = not days and (other in self.run.members or 0 < other.batch == self.payment.batch)
         return Pair(other, self.payee(other), number, amounts.compare(self.payment, other), days, together)
 
     def payee(self, other: Entry) -> Payee:

@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 from datetime import date
-from itertools import pairwise
-from statistics import median_low
 
 from rapidfuzz import fuzz
 
@@ -12,6 +10,7 @@ from compliance.checks.duplicate import amounts, numbers
 from compliance.checks.duplicate.amounts import Gap
 from compliance.checks.duplicate.evidence import Evidence, Grade, Pair, Payee
 from compliance.checks.duplicate.numbers import Likeness
+from compliance.checks.duplicate.rhythm import gaps, is_due, steady_period
 from compliance.checks.entry import Entry, Standing
 from compliance.checks.keys import words
 
@@ -86,7 +85,7 @@ def without_numbers(evidence: Evidence, pair: Pair) -> Grade:
         return Grade.NONE
     exact = (pair.payee, pair.number, pair.amount, memo) == (Payee.SAME, Likeness.BOTH_MISSING, Gap.NONE, Likeness.SAME)
     may_be_another = pair.together or same_invoice_date is False or _has_credit_note(evidence, pair)
-    starting_a_rhythm = pair.days in _gaps(_days_paid(series))
+    starting_a_rhythm = pair.days in gaps(_days_paid(series))
     if exact and not (may_be_another or starting_a_rhythm):
         return Grade.CERTAIN
     return Grade.LIKELY if memo is Likeness.SAME else Grade.POSSIBLE
@@ -112,24 +111,14 @@ def _days_paid(series: list[Entry]) -> list[date]:
     return sorted({entry.date for entry in series if entry.teaches})
 
 
-def _gaps(days: list[date]) -> list[int]:
-    return [(later - earlier).days for earlier, later in pairwise(days)]
-
-
 def _in_rhythm(evidence: Evidence, series: list[Entry]) -> bool:
-    """Paid at least three times at a steady interval, and now due again."""
-    gaps = _gaps(_days_paid(series))
-    if len(gaps) < 2:
-        return False
-    period = median_low(gaps)
-    steady = sum(abs(gap - period) <= max(period // 4, 1) for gap in gaps)
-    since = min(evidence.payment.days_from(entry) for entry in series)
-    return steady >= max(2, len(gaps) * 2 / 3) and period * 0.7 <= since <= period * 3.5
+    period = steady_period(_days_paid(series))
+    return period is not None and is_due(min(map(evidence.payment.days_from, series)), period)
 
 
 def _is_frequent(evidence: Evidence, pair: Pair, series: list[Entry]) -> bool:
     """With no steady interval, but it has often come again as soon as this."""
     if pair.days:
-        return sum(gap <= pair.days + 1 for gap in _gaps(_days_paid(series))) >= 3
+        return sum(gap <= pair.days + 1 for gap in gaps(_days_paid(series))) >= 3
     on_one_day = Counter(entry.date for entry in series if entry.teaches)
     return pair.together and (on_one_day.total() - len(on_one_day) >= 2 or evidence.habits.repeats_in_a_day)

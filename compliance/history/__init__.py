@@ -1,0 +1,28 @@
+"""Indexed, read-only queries that turn what is stored into plain values for the checks."""
+
+from compliance.history.backtest import Backtest, backtest
+from compliance.history.entries import entries_of
+from compliance.history.imports import already_known, paid_despite_rejection
+from compliance.history.lists import watchlist
+from compliance.history.look_back import LookBack, look_back
+from compliance.history.past import past_for
+from compliance.history.recheck import recheck
+from compliance.history.vendor_limits import Suggestion, suggest_vendor_limits
+from compliance.history.vendor_record import VendorRecord, vendor_record
+
+__all__ = [
+    "Backtest",
+    "LookBack",
+    "Suggestion",
+    "VendorRecord",
+    "already_known",
+    "backtest",
+    "entries_of",
+    "look_back",
+    "paid_despite_rejection",
+    "past_for",
+    "recheck",
+    "suggest_vendor_limits",
+    "vendor_record",
+    "watchlist",
+]

@@ -1,0 +1,59 @@
+"""Stored payments as entries, without building model objects."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import cache, lru_cache
+from sys import intern
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from compliance.checks import Entry, Standing
+from compliance.history import sql
+from compliance.models import Batch, Payment, Status
+from compliance.models.bulk import chunks
+
+# SQLite's driver would parse every date afresh, and a ledger has only a few thousand.
+_COLUMNS = (
+    'id, batch_id, "row", vendor, vendor_id, amount, currency, CAST(date AS text), invoice,'
+    " CAST(invoice_date AS text), memo, account, routing, status, decided_by_id, despite_id,"
+    " vendor_key, invoice_key, account_key"
+)
+_BY_THE_RULES = {Status.IMPORTED: Standing.PAID, Status.RELEASED: Standing.PAID, Status.RETURNED: Standing.RETURNED}
+_BY_A_PERSON = _BY_THE_RULES | {Status.APPROVED: Standing.APPROVED, Status.REJECTED: Standing.REJECTED}
+_day = lru_cache(maxsize=10_000)(date.fromisoformat)
+AT_A_TIME = 20_000
+
+
+def entries_of(payments: QuerySet[Payment]) -> list[Entry]:
+    """In the order of the query set."""
+    ids = list(payments.values_list("pk", flat=True))
+    by_id = {entry.id: entry for entry in with_ids(ids)}
+    return [by_id[pk] for pk in ids if pk in by_id]
+
+
+def with_ids(ids: Iterable[int]) -> list[Entry]:
+    """In the order they were stored."""
+    file_of = cache(lambda batch: Batch.objects.values_list("name", "format").get(pk=batch))
+    entries: list[Entry] = []
+    for chunk in chunks(sorted(ids), AT_A_TIME):
+        with connection.cursor() as cursor:
+            among, values = sql.among("id", chunk)
+            cursor.execute(f"SELECT {_COLUMNS} FROM {sql.PAYMENTS} WHERE {among} ORDER BY id", [values])
+            rows = cursor.fetchall()
+        files = {batch: file_of(batch) for batch in {row[1] for row in rows}}
+        entries += [_entry(files, *row) for row in rows]
+    return entries
+
+
+def _entry(files: dict[int, tuple[str, str]], *row: Any) -> Entry:
+    (pk, batch, number, vendor, vendor_id, amount, currency, day, invoice, invoice_day, memo, account, routing,
+     status, decided_by, despite, vendor_key, invoice_key, account_key) = row  # fmt: skip
+    name, format = files[batch]
+    standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, Standing.OPEN)
+    return Entry(
+        pk, name, number, intern(vendor), amount, intern(currency), _day(day), intern(vendor_id), invoice,
+        invoice_day and _day(invoice_day), memo, account, routing, standing, format, batch, despite is not None,
+        (intern(vendor_key), invoice_key, account_key),
+    )  # fmt: skip

@@ -1,0 +1,111 @@
+"""Money that was probably paid twice, found by running the duplicate check over what has been paid."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import groupby
+
+from django.db.models import QuerySet
+
+from compliance.checks import Entry, Finding, Mode, Policy, Standing, duplicate
+from compliance.checks.duplicate.rhythm import is_due, steady_period
+from compliance.checks.past import CROWD
+from compliance.checks.setting import Setting
+from compliance.history import sql
+from compliance.history.entries import entries_of, with_ids
+from compliance.history.past import past_within
+from compliance.history.scope import Scope
+from compliance.models import Payment
+from compliance.models.payments import PAID
+
+REFUND_DAYS = 365
+
+
+@dataclass(frozen=True)
+class PaidTwice:
+    payment: Entry
+    earlier: Entry
+    amount: int  # what could be recovered: the smaller of the two, in the payment's currency
+    reason: str
+    grade: str  # "certain", "likely" or "possible"
+
+
+@dataclass(frozen=True)
+class LookBack:
+    examined: int
+    since: date | None
+    complete: bool  # false when older payments were left out for time
+    found: list[PaidTwice]  # largest first
+    credited: int  # repeats that a credit has since put right, which are not listed
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """By currency."""
+        totals: Counter[str] = Counter()
+        for twice in self.found:
+            totals[twice.payment.currency] += twice.amount
+        return dict(totals)
+
+
+def look_back(policy: Policy, *, most: int | None = None) -> LookBack:
+    """With `most`, only that many of the latest payments are examined, each still against all that came before."""
+    paid = Payment.objects.revealed().filter(status__in=PAID)
+    rows = list(paid.filter(amount__gt=0).order_by("-date", "-pk").values_list("date", "pk")[:most])[::-1]
+    found = _without_later_habits(list(_repeats(rows, policy)))
+    owed = _not_credited(found, paid.filter(amount__lt=0))
+    owed.sort(key=lambda twice: -policy.worth(twice.amount, twice.payment.currency))
+    return LookBack(len(rows), rows[0][0] if rows else None, len(rows) != most, owed, len(found) - len(owed))
+
+
+def _repeats(rows: list[tuple[date, int]], policy: Policy) -> Iterator[PaidTwice]:
+    # Nothing can be rejected after the event: every payment stays in view of those after it.
+    policy = policy.model_copy(update={"modes": policy.modes | {"duplicate": Mode.FLAG}})
+    for _, month in groupby(rows, key=lambda row: row[0].replace(day=1)):
+        entries = sorted(with_ids(pk for _, pk in month), key=lambda entry: entry.date)
+        past = past_within(Scope.of(until=entries[0].date, paid_only=True), entries, policy)
+        setting = Setting(
+            entries, replace(past, payments=[e for e in past.payments if e.standing is Standing.PAID]), policy
+        )
+        check = duplicate.prepare(setting)
+        yield from (_paid_twice(entry, finding) for entry in entries if (finding := check(entry)))
+
+
+def _paid_twice(payment: Entry, finding: Finding) -> PaidTwice:
+    earlier = finding.matches[0]
+    amount = min(payment.amount, earlier.amount) if payment.currency == earlier.currency else payment.amount
+    return PaidTwice(payment, earlier, amount, finding.reason, finding.facts["grade"])
+
+
+def _without_later_habits(found: list[PaidTwice]) -> list[PaidTwice]:
+    """A rent's second and third months look like repeats, until the months after them show the rhythm."""
+    paid_on: dict[tuple[str, int, str], list[date]] = defaultdict(list)
+    pairs = {(twice.payment.vendor_key, twice.payment.amount) for twice in found}
+    where = f"vendor_key = {{0}} AND amount = {{1}} AND {Scope.of(paid_only=True).counted}"
+    for entry in with_ids(sql.ids_for_each(pairs, where, "date, id", CROWD)):
+        paid_on[entry.vendor_key, entry.amount, entry.invoice_key].append(entry.date)
+
+    def keeps_rhythm(twice: PaidTwice) -> bool:
+        payment = twice.payment
+        period = steady_period(sorted(set(paid_on[payment.vendor_key, payment.amount, payment.invoice_key])))
+        return period is not None and is_due(payment.days_from(twice.earlier), period)
+
+    return [twice for twice in found if not keeps_rhythm(twice)]
+
+
+def _not_credited(found: list[PaidTwice], credits: QuerySet[Payment]) -> list[PaidTwice]:
+    """Each credit to either vendor, of the same amount, puts one repeat right."""
+    unused = defaultdict(list)
+    for credit in entries_of(credits.order_by("date")):
+        unused[credit.vendor_key, -credit.amount, credit.currency].append(credit)
+
+    def use_credit(twice: PaidTwice) -> bool:
+        for paid in (twice.payment, twice.earlier):
+            waiting = unused[paid.vendor_key, paid.amount, paid.currency]
+            for credit in waiting:
+                if 0 <= (credit.date - twice.earlier.date).days <= REFUND_DAYS + twice.payment.days_from(twice.earlier):
+                    waiting.remove(credit)
+                    return True
+        return False
+
+    return [twice for twice in found if not use_credit(twice)]

@@ -1,0 +1,140 @@
+"""Fetching the part of history that bears on a batch. Each query mirrors a look-up in the checks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from operator import attrgetter
+from zoneinfo import ZoneInfo
+
+from compliance.checks import Entry, Past, Policy, keys, names
+from compliance.checks.duplicate.numbers import lookup_keys
+from compliance.checks.past import CROWD, FEW, LARGEST, RECENT, around, crowd_dates
+from compliance.history import lists, sql
+from compliance.history.entries import with_ids
+from compliance.history.scope import Scope, between
+from compliance.models import Vendor
+from compliance.models.bulk import chunks
+
+NEWEST = "date DESC, id DESC"
+TO_AN_ACCOUNT = "account_key > '' AND amount > 0"
+
+
+def past_for(entries: Sequence[Entry], policy: Policy, *, before: int | None, extra: Sequence[Entry] = ()) -> Past:
+    """History, the live payments of batches numbered below `before`, and `extra` as if it had just been imported."""
+    return past_within(Scope.of(before=before), entries, policy, extra)
+
+
+def past_within(scope: Scope, entries: Sequence[Entry], policy: Policy, extra: Sequence[Entry] = ()) -> Past:
+    payments = [entry for entry in entries if entry.amount >= 0]
+    if not payments:
+        return Past(watchlist=lists.watchlist())
+    search = _Search(scope, payments)
+    search.habits(policy)
+    search.same_numbers()
+    search.same_amounts()
+    search.accounts()
+    search.rejections()
+    return Past(
+        payments=[*search.in_stored_order(), *extra],
+        listed=lists.listed_vendors(search.vendor_keys, {entry.account_key for entry in payments} - {""}),
+        has_history=bool(search.found) or Vendor.objects.filter(known=True, listed=False).exists(),
+        watchlist=lists.watchlist(),
+        cleared=lists.clearances(),
+        today=datetime.now(ZoneInfo(policy.time_zone)).date(),
+    )
+
+
+class _Search:
+    def __init__(self, scope: Scope, payments: Sequence[Entry]) -> None:
+        self.scope = scope
+        self.payments = payments
+        self.found: dict[int, Entry] = {}
+        own = {entry.vendor_key for entry in payments}
+        self._latest(own)
+        self.strangers = own - {entry.vendor_key for entry in self.found.values() if entry.amount > 0}
+        self.kin = _known_names_near(self.strangers)
+        self.vendor_keys = own.union(*self.kin.values())
+        self._latest(self.vendor_keys - own)
+
+    def in_stored_order(self) -> list[Entry]:
+        return sorted(self.found.values(), key=attrgetter("id"))
+
+    def habits(self, policy: Policy) -> None:
+        """For sizeable payments: the vendor's largest, and any other parts of the same purchase."""
+        own_limits = {keys.vendor_key(own.vendor) for own in policy.vendor_limits}
+        limits = {currency: policy.limit(currency) for currency in {entry.currency for entry in self.payments}}
+        sizeable = [e for e in self.payments if e.amount * 10 >= limits[e.currency] or e.vendor_key in own_limits]
+        if not sizeable:
+            return
+        vendors = {(key,) for entry in sizeable for key in self._keys(entry)}
+        largest = f"amount DESC, {NEWEST}"
+        self._load(sql.ids_for_each(vendors, f"vendor_key = {{0}} AND {self.scope.taught}", largest, LARGEST))
+        smallest = min([*limits.values(), *(own.minor for own in policy.vendor_limits)]) // 10
+        parts = f"{between(*around(sizeable, policy.split_days))} AND amount + 0 >= {smallest:d}"
+        self._load(sql.ids_for_each(vendors, f"vendor_key = {{0}} AND {parts} AND {self.scope.counted}"))
+
+    def same_numbers(self) -> None:
+        numbers = {key for entry in self.payments for key in lookup_keys(entry)}
+        self._load(sql.ids_among("invoice_key", numbers, self.scope.counted))
+
+    def same_amounts(self) -> None:
+        pairs = {(key, entry.amount) for entry in self.payments for key in self._keys(entry)}
+        where = f"vendor_key = {{0}} AND amount = {{1}} AND {self.scope.counted}"
+        latest = sql.ids_for_each(pairs, where, NEWEST, FEW)
+        self._load(latest)
+        times = Counter((self.found[pk].vendor_key, self.found[pk].amount) for pk in latest)
+        crowded = [pair for pair, count in times.items() if count == FEW]
+        self._load(sql.ids_for_each(crowded, f"{where} AND {between(*crowd_dates(self.payments))}", NEWEST, CROWD))
+
+    def accounts(self) -> None:
+        """Whether each account is known for its vendor and, if not, what is known instead and who else has it."""
+        paying = [entry for entry in self.payments if entry.account_key]
+        if not paying:
+            return
+        taught = f"{TO_AN_ACCOUNT} AND {self.scope.taught}"
+        pairs = {(entry.account_key, key) for entry in paying for key in self._keys(entry)}
+        self._load(
+            sql.ids_for_each(
+                pairs - self._known_accounts(), f"account_key = {{0}} AND vendor_key = {{1}} AND {taught}", most=1
+            )
+        )
+        known = self._known_accounts()
+        unknown = [entry for entry in paying if (entry.account_key, entry.vendor_key) not in known]
+        vendors = {(key,) for entry in unknown for key in self._keys(entry)}
+        self._load(sql.ids_for_each(vendors, f"vendor_key = {{0}} AND {taught}", NEWEST, 1))
+        ids = {(entry.vendor_id,) for entry in unknown if entry.vendor_id and entry.vendor_key in self.strangers}
+        self._load(sql.ids_for_each(ids, f"vendor_id = {{0}} AND {taught}", NEWEST, 1))
+        live = f"{TO_AN_ACCOUNT} AND status <> 'returned' AND {self.scope.counted}"
+        accounts = {entry.account_key for entry in unknown}
+        self._load(sql.ids_among("account_key", accounts, live, latest_of="account_key, vendor_key"))
+
+    def rejections(self) -> None:
+        self._load(sql.ids_among("vendor_key", self.vendor_keys, self.scope.rejected))
+
+    def _known_accounts(self) -> set[tuple[str, str]]:
+        return {(e.account_key, e.vendor_key) for e in self.found.values() if e.teaches and e.amount > 0}
+
+    def _keys(self, entry: Entry) -> tuple[str, ...]:
+        return entry.vendor_key, *self.kin.get(entry.vendor_key, ())
+
+    def _latest(self, vendor_keys: Iterable[str]) -> None:
+        where = f"vendor_key = {{0}} AND {self.scope.taught}"
+        self._load(sql.ids_for_each([(key,) for key in vendor_keys], where, NEWEST, RECENT))
+
+    def _load(self, ids: set[int]) -> None:
+        self.found.update((entry.id, entry) for entry in with_ids(pk for pk in ids if pk not in self.found))
+
+
+def _known_names_near(strangers: Collection[str]) -> dict[str, list[str]]:
+    pieces: dict[str, set[str]] = defaultdict(set)
+    for head, middles in map(names.probes, strangers):
+        pieces["head__in"].add(head)
+        pieces["middle__in"].update(middles)
+    known = {
+        key
+        for lookup, values in pieces.items()
+        for chunk in chunks(values)
+        for key in Vendor.objects.filter(known=True, **{lookup: chunk}).values_list("key", flat=True)
+    }
+    index = names.NearKeys(known)
+    return {key: near for key in strangers if (near := index.near(key) + index.starting_alike(key))}
