@@ -1,0 +1,86 @@
+"""Telling a file's format from its content, and handing it to that format's reader."""
+
+import re
+from pathlib import PurePath
+
+from compliance.intake import delimited, limits, lines, nacha, pain001, table, workbooks
+from compliance.intake.grid import Grid
+from compliance.intake.reading import FIELDS, NO_OPTIONS, Options, Reading, Unreadable, shorten
+from compliance.intake.text import Text, decode
+from compliance.money import PLACES
+
+_UNSUPPORTED = {
+    "a PDF": rb"%PDF-",
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
+    "a compressed archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf",
+    "a Bacs Standard 18 file": rb"VOL1.{60}|HDR1A.{60}|\d{14}0(?:99|17|01|18|19)\d{14}.{4}\d{11}",
+    "an ABA (Australian direct entry) file": rb"0 {17}\d\d[A-Z]{3}|0[\d -]{17}\d\d[A-Z]{3} {7}",
+    "a SWIFT MT message": rb"\{1:|:20:",
+    "an EDI message": rb"ISA\*\d\d|UNA:\+|UNB\+",
+    "an OFX bank statement": rb"OFXHEADER|<OFX>",
+    "a QuickBooks IIF or Quicken file": rb"!(?:TRNS|HDR|Type:)",
+    "a web page": rb"(?i:<!doctype html|<html|<table|MIME-Version:)",
+    "a Word document": rb"\{\\rtf",
+    "JSON": rb'\{\s*"|\[\s*\{',
+}
+_USE_INSTEAD = "Export the payments as CSV, Excel, ISO 20022 pain.001 or NACHA."
+
+
+def read(data: bytes, name: str, options: Options = NO_OPTIONS) -> Reading:
+    """Raises Unreadable only when there is nothing to show. See `Reading.require_complete` for the rest."""
+    options = _checked(options)
+    _require_supported(data, name)
+    if workbooks.is_workbook(data):
+        return workbooks.read_workbook(data, options)
+    if pain001.is_xml(data):
+        return pain001.read_transfers(data)
+    text = decode(data)
+    if nacha.is_nacha(text):
+        return nacha.read_entries(text)
+    if delimiter := table_delimiter(text, options):
+        return table.read_payments(delimited.read_grid(text, delimiter), options)
+    return lines.read_lines(text, options)
+
+
+def read_table(data: bytes, name: str) -> list[list[str]]:
+    """The cells of a CSV file, or of a workbook's first sheet that has any, with nothing interpreted."""
+    _require_supported(data, name)
+    if workbooks.is_workbook(data):
+        grid = next(iter(workbooks.load(data).values()), Grid("", []))
+    elif pain001.is_xml(data):
+        raise Unreadable("This is an XML file. Save the list as CSV or as an Excel workbook.")
+    else:
+        text = decode(data)
+        grid = delimited.read_grid(text, delimited.header_delimiter(text) or delimited.guess_delimiter(text))
+    return [[value.replace("\0", "") for value in cells] for cells in grid.rows]
+
+
+def table_delimiter(text: Text, options: Options) -> str | None:
+    """None for typed lines, which are no table."""
+    if delimiter := delimited.header_delimiter(text):
+        return delimiter
+    return None if not any(options.mapping.values()) and lines.looks_typed(text) else delimited.guess_delimiter(text)
+
+
+def _require_supported(data: bytes, name: str) -> None:
+    limits.require_size(data)
+    head = data[:400].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not data.removeprefix(b"\xef\xbb\xbf").strip():
+        raise Unreadable("The file is empty, so it holds no payments.")
+    for kind, signature in _UNSUPPORTED.items():
+        if re.match(signature, head):
+            renamed = ", though named as a workbook" if PurePath(name).suffix.lower() in (".xls", ".xlsx") else ""
+            raise Unreadable(f"This is {kind}{renamed}, and that format is not supported. {_USE_INSTEAD}")
+
+
+def _checked(options: Options) -> Options:
+    for field in options.mapping.keys() - FIELDS.keys():
+        raise Unreadable(f"There is no field “{shorten(field)}”. The fields are {', '.join(FIELDS)}.")
+    codes = {
+        "currency": (options.currency or "").strip().upper() or None,
+        "home_currency": options.home_currency.upper(),
+    }
+    for code in codes.values():
+        if code is not None and code not in PLACES:
+            raise Unreadable(f"“{shorten(code)}” is not a currency. Use a three-letter code, such as USD or EUR.")
+    return options.model_copy(update=codes)

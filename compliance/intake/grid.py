@@ -1,0 +1,33 @@
+"""Rows of cells, whatever file they came from."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+Cells = list[str]
+
+
+class Number(str):
+    """A workbook's number cell. Its decimal mark is a point, whatever the text cells around it use."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    format: str
+    rows: list[Cells]  # rows[0] is what a spreadsheet shows as row 1
+    delimiter: str = ""
+
+
+def is_blank(cells: Cells) -> bool:
+    return not "".join(cells).strip()
+
+
+def cell(cells: Cells, column: int | None) -> str:
+    return cells[column].strip() if column is not None and column < len(cells) else ""
+
+
+def first_filled(rows: list[Cells], count: int, start: int = 0) -> list[tuple[int, Cells]]:
+    """The first rows that are not blank, each with its index."""
+    numbered = islice(enumerate(rows), start, None)
+    return list(islice(((index, cells) for index, cells in numbered if not is_blank(cells)), count))

@@ -1,0 +1,162 @@
+"""Which row is the header, and which column holds which field."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+from compliance.intake.column_names import key, keys, recognise
+from compliance.intake.grid import Cells, cell, first_filled
+from compliance.intake.header import find_header
+from compliance.intake.reading import FIELDS, REQUIRED, Question, shorten
+from compliance.intake.text import tidy
+
+# Beside any of these, "Account" is a ledger's account or the payer's own, and no vendor's bank account.
+_LEDGER = keys("split, transaction type, account type, document type, balance, posting date, company code, clr")
+_ANY_ACCOUNT = keys("account, account no, acct, acct no, konto, konto no, compte, cuenta, bank account")
+# Beside any of these, the file is from SAP, whose "Reference" is the vendor's invoice number.
+_SAP = keys("company code, cocd, buchungskreis, bukr, assignment, zuordnung, name 1, pstng date, amount in doc curr")
+_REFERENCE = keys("reference, referenz")
+_MONEY_IN = keys("credit, credit amount, deposit, paid in, money in, received, haben, haber, abono")
+_CODE = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
+_BANK_ACCOUNT = re.compile(r"[A-Za-z]{2}\d\d[A-Za-z\d ]{8,}|(?!.*[A-Za-z]{4}).*\d.*")
+_SAMPLED = 200
+
+
+@dataclass(slots=True)
+class Layout:
+    header: int | None  # an index into the rows
+    names: list[str]  # one for every column, all different
+    columns: dict[str, int] = field(default_factory=dict)
+    money_in: int | None = None  # the column for receipts, in a register that keeps them apart
+    grouped: bool = False  # each vendor is named once, in a heading above its rows
+    questions: list[Question] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return 0 if self.header is None else self.header + 1
+
+    @property
+    def header_key(self) -> str:
+        if self.header is None:
+            return ""
+        return hashlib.sha256("\n".join(self.names).casefold().encode()).hexdigest()
+
+
+def find_layout(rows: list[Cells], mapping: dict[str, str]) -> Layout:
+    header = find_header(rows, mapping)
+    sample = [cells for _, cells in first_filled(rows, _SAMPLED, 0 if header is None else header + 1)]
+    titles = [""] * max(map(len, sample), default=0) if header is None else [tidy(name) for name in rows[header]]
+    layout = Layout(header, _distinct(titles))
+    _apply_mapping(layout, mapping, sample)
+    for name, found in _candidates(titles, sample).items():
+        free = [(rank, column) for rank, column in found if column not in layout.columns.values()]
+        if name not in mapping and free:
+            _choose(layout, name, sorted(free), sample)
+    if "vendor" not in layout.columns.keys() | mapping.keys() or layout.columns.get("vendor") == 0:
+        _detect_groups(layout, titles, sample)
+    layout.money_in = next((column for column, title in enumerate(titles) if key(title) in _MONEY_IN), None)
+    asked = {question.option for question in layout.questions}
+    for name in REQUIRED:
+        if name not in layout.columns and f"mapping.{name}" not in asked:
+            _ask(layout, name, f"No column was recognised as the {name}. Which is it?", sample)
+    return layout
+
+
+def _distinct(titles: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, title in enumerate(titles, start=1):
+        name = title[:100] or f"Column {number}"
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)
+
+
+def _apply_mapping(layout: Layout, mapping: dict[str, str], sample: list[Cells]) -> None:
+    for name, wanted in mapping.items():
+        if (column := _locate(layout.names, wanted.strip())) is not None:
+            layout.columns[name] = column
+        elif wanted:
+            text = f"The file has no column “{shorten(wanted)}”. Which is the {FIELDS[name].lower()}?"
+            _ask(layout, name, text, sample)
+
+
+def _locate(names: list[str], wanted: str) -> int | None:
+    if wanted.isdecimal() and len(wanted) < 6 and 1 <= int(wanted) <= len(names):
+        return int(wanted) - 1
+    if wanted in names:
+        return names.index(wanted)
+    return next((column for column, name in enumerate(names) if key(name) == key(wanted) != ""), None)
+
+
+def _candidates(titles: list[str], sample: list[Cells]) -> dict[str, list[tuple[float, int]]]:
+    """For each field, the columns that may hold it, with their ranks. Names propose, and values veto."""
+    found: dict[str, list[tuple[float, int]]] = {name: [] for name in FIELDS}
+    present = set(map(key, titles))
+    for column, title in enumerate(titles):
+        if known := recognise(title):
+            name, rank = ("invoice", 9.0) if key(title) in _REFERENCE and present & _SAP else known
+            values = _values(sample, column)
+            if not _vetoed(name, key(title), values, present):
+                found[name].append((rank if values else rank + 100, column))
+    codes = [entry for entry in found["vendor"] if _mostly(_CODE, _values(sample, entry[1]))]
+    if any(entry not in codes and entry[0] < 100 for entry in found["vendor"]):  # "Vendor" 100234, "Name 1" Acme
+        found["vendor"] = [entry for entry in found["vendor"] if entry not in codes]
+        found["vendor_id"] += [(rank + 1, column) for rank, column in codes]
+    return found
+
+
+def _vetoed(name: str, title: str, values: list[str], present: set[str]) -> bool:
+    if name == "account" and title in _ANY_ACCOUNT:
+        has_routing = not present.isdisjoint(keys("routing, routing no, sort code, bsb, bank key, blz"))
+        return not has_routing and bool(present & _LEDGER or (values and not _mostly(_BANK_ACCOUNT, values)))
+    if name == "routing":  # an IBAN names its own bank
+        return title.startswith(("bic", "swift")) and any("iban" in other for other in present)
+    if title in keys("payment, paid, spend, cost, expenditure"):  # as often a method, a tick or a category
+        return not any(character.isdigit() for value in values for character in value)
+    return False
+
+
+def _choose(layout: Layout, name: str, ranked: list[tuple[float, int]], sample: list[Cells]) -> None:
+    best = [column for rank, column in ranked if rank == ranked[0][0]]
+    differ = len({tuple(_values(sample, column)) for column in best}) > 1
+    if differ and name in (*REQUIRED, "account"):
+        _ask(layout, name, f"Several columns could be the {FIELDS[name].lower()}. Which is it?", sample, best)
+    elif key(layout.names[best[0]]) == key("unit amount") and _has_quantities(layout, sample):
+        _ask(layout, name, "The file has unit prices and quantities. Which column is the amount to pay?", sample)
+    else:
+        layout.columns[name] = best[0]
+        if name == "amount" and (others := [layout.names[column] for rank, column in ranked[1:] if rank < 9]):
+            layout.warnings.append(f"Amounts are read from “{layout.names[best[0]]}”, not from “{others[0]}”.")
+
+
+def _has_quantities(layout: Layout, sample: list[Cells]) -> bool:
+    column = _locate(layout.names, "quantity")
+    return column is not None and not all(re.fullmatch(r"1([.,]0*)?", value) for value in _values(sample, column))
+
+
+def _detect_groups(layout: Layout, titles: list[str], sample: list[Cells]) -> None:
+    """A report "by vendor" heads each group in an unnamed first column, and closes it with "Total for"."""
+    firsts = {cell(cells, 0) for cells in sample}
+    if titles and not titles[0] and any({f"Total for {first}", f"Total {first}"} & firsts for first in firsts):
+        layout.grouped = True
+        layout.columns["vendor"] = 0
+
+
+def _ask(layout: Layout, name: str, text: str, sample: list[Cells], among: list[int] | None = None) -> None:
+    choices = {}
+    for column in among or range(len(layout.names)):
+        if examples := _values(sample[:20], column):
+            choices[str(column + 1)] = f"{layout.names[column]}: {shorten(examples[0])}"
+        elif layout.names[column] != f"Column {column + 1}":
+            choices[str(column + 1)] = layout.names[column]
+    layout.questions.append(Question(f"mapping.{name}", text, choices, f"--map {name}"))
+
+
+def _values(sample: list[Cells], column: int) -> list[str]:
+    return [value[:100] for cells in sample if (value := cell(cells, column))]
+
+
+def _mostly(pattern: re.Pattern[str], values: list[str]) -> bool:
+    return 2 * sum(bool(pattern.fullmatch(value)) for value in values) > len(values)

@@ -1,0 +1,138 @@
+"""What a reader is told, and what it gives back."""
+
+import datetime
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FIELDS = {
+    "vendor": "Vendor",
+    "amount": "Amount",
+    "currency": "Currency",
+    "date": "Payment date",
+    "vendor_id": "Vendor ID",
+    "invoice": "Invoice number",
+    "invoice_date": "Invoice date",
+    "memo": "Memo",
+    "account": "Bank account",
+    "routing": "Routing number",
+}
+REQUIRED = ("vendor", "amount")
+SAMPLE_ROWS = 5
+_PROBLEMS_SHOWN = 20
+
+DateOrder = Literal["dmy", "mdy"]
+DecimalMark = Literal["point", "comma"]
+
+
+class Unreadable(Exception):
+    """The file cannot be taken. The message is written for a clerk."""
+
+
+class BadValue(ValueError):
+    """One cell cannot be read. The message is the remedy."""
+
+
+class Options(BaseModel):
+    """The user's word on what a file does not say for itself."""
+
+    model_config = ConfigDict(frozen=True)
+
+    mapping: dict[str, str] = {}  # field -> a column's name or number; "" for no column
+    date_order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    currency: str | None = None  # for rows that name none
+    home_currency: str = "USD"  # the last resort, and the meaning of "$"
+    payments_are: Literal["positive", "negative"] | None = None
+    sheet: str | None = None
+
+
+NO_OPTIONS = Options()
+
+
+@dataclass(slots=True)
+class Row:
+    """One payment. The bounds on its fields are in `limits`."""
+
+    row: int
+    vendor: str
+    amount: int
+    currency: str
+    date: datetime.date | None = None
+    vendor_id: str = ""
+    invoice: str = ""
+    invoice_date: datetime.date | None = None
+    memo: str = ""
+    account: str = ""
+    routing: str = ""
+    extra: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    row: int
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    row: int
+    column: str
+    value: str
+    remedy: str
+
+    def __str__(self) -> str:
+        place = f"In row {self.row}, column “{self.column}”" if self.column else f"The text in row {self.row}"
+        found = f"reads “{shorten(self.value)}”" if self.value else "is empty"
+        return f"{place} {found}: {self.remedy}."
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    option: str  # a field of Options, or "mapping.vendor" and the like
+    text: str
+    choices: dict[str, str]
+    flag: str
+
+    def __str__(self) -> str:
+        joint = "=" if self.option.startswith("mapping.") else " "
+        answers = [f"  {self.flag}{joint}{value}  ({label})" for value, label in self.choices.items()]
+        return "\n".join([f"{self.text} Answer with one of:", *answers[:_PROBLEMS_SHOWN]])
+
+
+@dataclass(slots=True)
+class Reading:
+    """A file as understood. While a question is open, the payments are provisional and fit only for a preview."""
+
+    format: str
+    payments: list[Row] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    mapping: dict[str, str] = field(default_factory=dict)
+    sample: list[list[str]] = field(default_factory=list)
+    header_key: str = ""
+    sheets: list[str] = field(default_factory=list)
+    # The options given, plus all that the file settled. They read any part of the file as the whole was read.
+    settled: Options = NO_OPTIONS
+
+    def require_complete(self, leave_out_problems: bool = False) -> None:
+        faults = [str(question) for question in self.questions]
+        if not leave_out_problems or not self.payments:
+            faults += [str(problem) for problem in self.problems[:_PROBLEMS_SHOWN]]
+            if len(self.problems) > _PROBLEMS_SHOWN:
+                faults.append(f"There are {len(self.problems) - _PROBLEMS_SHOWN:,} more problems.")
+        if faults:
+            raise Unreadable("\n".join(faults))
+        if not self.payments:
+            reasons = "; ".join(dict.fromkeys(skipped.why for skipped in self.skipped))
+            raise Unreadable("The file holds no payments." + (f" Skipped: {reasons}." if reasons else ""))
+
+
+def shorten(value: str) -> str:
+    """A value from a file, fit to quote in a message or a terminal."""
+    shown = "".join(character if character.isprintable() else " " for character in value[:80])
+    return f"{shown}…" if len(value) > 80 else shown

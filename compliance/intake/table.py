@@ -1,0 +1,153 @@
+"""A grid of cells to payments. Every row ends as a payment, a skipped row or a problem."""
+
+import re
+from decimal import Decimal
+from operator import attrgetter
+
+from compliance.intake import amounts, limits, notes
+from compliance.intake.conventions import Entry, settle
+from compliance.intake.fields import RowReader
+from compliance.intake.formulas import unguard
+from compliance.intake.grid import Cells, Grid, cell, first_filled, is_blank
+from compliance.intake.layout import Layout, find_layout
+from compliance.intake.reading import REQUIRED, SAMPLE_ROWS, BadValue, Options, Problem, Reading, Row, Skipped
+from compliance.intake.text import tidy
+from compliance.intake.totals import Tally, is_total_label, mentions_total
+from compliance.money import to_decimal
+
+_MAYBE_TOTAL = re.compile(r"tota|sum|gesamt", re.IGNORECASE).search
+_BROKEN_AMOUNT = re.compile(r"\D{0,4}\d{1,3},\d{2,3}(\.\d+)?\)?")
+
+
+def read_payments(grid: Grid, options: Options) -> Reading:
+    if len(grid.rows) > limits.MAX_ROWS:
+        limits.require_rows(sum(not is_blank(cells) for cells in grid.rows) - 1)
+    layout = find_layout(grid.rows, options.mapping)
+    reading = _preview(grid, layout)
+    if not reading.sample:
+        reading.questions.clear()
+    elif layout.columns.keys() >= set(REQUIRED):
+        _list_titles(grid, layout, reading)
+        entries = _entries(grid, layout, reading)
+        options = options.model_copy(update={"mapping": options.mapping | reading.mapping})
+        conventions = settle(entries, layout, options, reading, comma_groups=grid.delimiter == ",")
+        _read_entries(entries, layout, RowReader(layout, conventions), reading)
+        reading.skipped.sort(key=attrgetter("row"))
+        reading.problems.sort(key=attrgetter("row"))
+    return reading
+
+
+def is_heading(cells: Cells) -> bool:
+    """In a report grouped by vendor, whether this row names the vendor of the rows below."""
+    return bool(cell(cells, 0)) and is_blank(cells[1:])
+
+
+def _preview(grid: Grid, layout: Layout) -> Reading:
+    width = len(layout.names)
+    sample = first_filled(grid.rows, SAMPLE_ROWS, layout.start)
+    return Reading(
+        grid.format,
+        questions=list(layout.questions),
+        warnings=list(layout.warnings),
+        columns=layout.names,
+        mapping={name: str(column + 1) for name, column in layout.columns.items()},
+        sample=[[tidy(cell(cells, column)) for column in range(width)] for _, cells in sample],
+        header_key=layout.header_key,
+    )
+
+
+def _list_titles(grid: Grid, layout: Layout, reading: Reading) -> None:
+    for number, cells in enumerate(grid.rows[: layout.header or 0], start=1):
+        if notes.looks_like_payment(cells, layout):
+            reading.problems.append(Problem(number, "", _joined(cells), "move this payment below the header"))
+        else:
+            reading.skipped.append(Skipped(number, "blank row" if is_blank(cells) else "title row"))
+
+
+def _entries(grid: Grid, layout: Layout, reading: Reading) -> list[Entry]:
+    """The rows that may be payments or totals, each with a cell for every column."""
+    width, column = len(layout.names), layout.columns["amount"]
+    header = [] if layout.header is None else [name for name in map(tidy, grid.rows[layout.header]) if name]
+    body = grid.rows[layout.start :]
+    written = [_amount(cells, column) for cells in body]
+    figures = [index for index, amount in enumerate(written) if amount] or [-1]
+    entries, vendor = [], ""
+    for index, (cells, amount) in enumerate(zip(body, written, strict=True)):
+        number, inside = layout.start + index + 1, figures[0] < index < figures[-1]
+        if layout.grouped and is_heading(cells):
+            vendor = cells[0]
+            reading.skipped.append(Skipped(number, "heading"))
+        elif not amount and (why := notes.why_not_a_payment(cells, layout, header, outside=not inside)):
+            reading.skipped.append(Skipped(number, why))
+        elif len(cells) > width and _overflows(cells, width, column):
+            remedy = "it has more cells than the header, so name the column or put quotes round a value with a comma"
+            reading.problems.append(Problem(number, "", _joined(cells), remedy))
+        else:
+            if layout.grouped and not cell(cells, 0):
+                cells = [vendor, *cells[1:]]
+            entries.append(Entry(number, cells if len(cells) >= width else cells + [""] * (width - len(cells)), amount))
+    return entries
+
+
+def _amount(cells: Cells, column: int) -> amounts.Written | None:
+    if column >= len(cells) or not (text := cells[column]):
+        return None
+    return amounts.split(text) or amounts.split(unguard(tidy(text)))
+
+
+def _overflows(cells: Cells, width: int, amount: int) -> bool:
+    """An unquoted 1,250.00 pushes the row one cell to the right, and must not be read as 1."""
+    return not is_blank(cells[width:]) or bool(_BROKEN_AMOUNT.fullmatch(",".join(cells[amount : amount + 2])))
+
+
+def _read_entries(entries: list[Entry], layout: Layout, reader: RowReader, reading: Reading) -> None:
+    tally, vendor = Tally(reading.payments), layout.columns["vendor"]
+    for entry in entries:
+        name = entry.cells[vendor]
+        if (not name.strip() or _MAYBE_TOTAL(name)) and _is_total(entry, layout, reader, tally, entries):
+            tally.close_section(entry.number, _stated(entry, reader))
+            reading.skipped.append(Skipped(entry.number, "total row"))
+        elif isinstance(found := reader.read(*entry), Row):
+            reading.payments.append(found)
+        else:
+            reading.problems += found
+    if reading.questions:  # a provisional answer must not blame the rows
+        reading.problems.clear()
+    elif not reading.problems:
+        reading.warnings += tally.warnings()
+    if lost := reader.lost_invoices:
+        reading.warnings.append(
+            f"A spreadsheet has rounded {len(lost):,} invoice numbers, the first in row {lost[0]}. "
+            "Those payments are screened without one."
+        )
+
+
+def _is_total(entry: Entry, layout: Layout, reader: RowReader, tally: Tally, entries: list[Entry]) -> bool:
+    """There are vendors called Total, so the word alone is not enough."""
+    values = {name: cell(entry.cells, column) for name, column in layout.columns.items()}
+    details = {name for name in (*notes.IDENTIFYING, "memo") if values.get(name) and not mentions_total(values[name])}
+    adds_up, vendor = tally.agrees(_stated(entry, reader)), values["vendor"]
+    if not vendor:
+        labelled = any(mentions_total(text.strip()) for text in entry.cells)
+        return (labelled and (adds_up or details <= {"memo"})) or (adds_up and not details)
+    if details:
+        return is_total_label(vendor) and adds_up and tally.section_rows > 1 and details <= {"date", "memo"}
+    if not is_total_label(vendor):
+        return adds_up and mentions_total(vendor) and (tally.section_rows > 1 or _has_details(entries[0], layout))
+    return adds_up or vendor.lower() != "total" or entry is entries[-1] or _has_details(entries[-1], layout)
+
+
+def _has_details(entry: Entry, layout: Layout) -> bool:
+    return any(cell(entry.cells, layout.columns.get(name)) for name in notes.IDENTIFYING)
+
+
+def _stated(entry: Entry, reader: RowReader) -> Decimal | None:
+    currency = reader.conventions.currency
+    try:
+        return to_decimal(reader.amount(entry.cells[reader.columns["amount"]], entry.written, currency), currency)
+    except BadValue:
+        return None
+
+
+def _joined(cells: Cells) -> str:
+    return tidy(", ".join(cells))[:500]
