@@ -11,9 +11,6 @@ from compliance import intake
 from compliance.checks import Entry, Policy, Standing
 
 
-MOST_BYTES = 100 * 1024 * 1024
-
-
 def today(policy: Policy) -> date:
     return datetime.now(ZoneInfo(policy.time_zone)).date()
 

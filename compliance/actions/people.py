@@ -11,7 +11,7 @@ from django.utils import timezone
 from compliance import push
 from compliance.actions import tokens
 from compliance.actions.audit import ChangedMeanwhile, Refused, action, record
-from compliance.models import Event, Installation, Invitation, Role, User
+from compliance.models import Event, Invitation, Role, User
 from compliance.models.people import digest
 from compliance.permissions import May, require
 
@@ -90,13 +90,6 @@ def deactivate(user: User, *, by: User) -> None:
     tokens.revoke(user.tokens.all(), by=by)
     record(Event.Kind.DEACTIVATED, by=by, email=user.email)
     push.recheck_user(user.pk)
-
-
-@action
-def require_totp(required: bool, *, by: User) -> None:
-    require(by, May.ADMINISTER)
-    Installation.objects.update_or_create(pk=1, defaults={"requires_totp": required})
-    record(Event.Kind.SETTINGS_CHANGED, by=by, requires_totp=required)
 
 
 def _require_an_administrator() -> None:

@@ -30,8 +30,8 @@ def record_verdicts(lease: jobs.Lease, batch: Batch, verdicts: Sequence[Verdict]
     outcomes = _outcomes(verdicts, triage=bool(Batch.objects.get(pk=batch.pk).model))
     Payment.objects.filter(pk__in=outcomes[Status.SCREENING]).update(checked=True)
     for status in (Status.REJECTED, Status.NEEDS_REVIEW):
-        move(unchecked.filter(pk__in=outcomes[status]), status, Event.Kind.SCREENED, batch, by=RULES)
-    move(unchecked, Status.APPROVED, Event.Kind.SCREENED, batch, by=RULES)
+        move(unchecked.filter(pk__in=outcomes[status]), status, Event.Kind.SCREENED, batch, by=RULES, rows=rows)
+    move(unchecked, Status.APPROVED, Event.Kind.SCREENED, batch, by=RULES, rows=rows)
 
 
 @action

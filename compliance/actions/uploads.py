@@ -79,11 +79,11 @@ def set_cut_off(batch: Batch, cut_off: datetime | None, *, by: User) -> None:
 
 
 def require_new(upload: Upload, kind: Batch.Kind, by: User | None = None, idempotency_key: str = "") -> None:
-    if idempotency_key:
-        if first := Batch.objects.runs().filter(uploaded_by=by, idempotency_key=idempotency_key).first():
-            if first.original_id != upload.sha256:
-                raise ChangedMeanwhile(f"This idempotency key was used for other content, in {str(first).lower()}.")
-            raise AlreadyUploaded(first)
+    keyed = Batch.objects.runs().filter(uploaded_by=by, idempotency_key=idempotency_key)
+    if idempotency_key and (first := keyed.first()):
+        if first.original_id != upload.sha256:
+            raise ChangedMeanwhile(f"This idempotency key was used for other content, in {str(first).lower()}.")
+        raise AlreadyUploaded(first)
     earlier = Batch.objects.live().filter(kind=kind, original=upload.sha256).exclude(releases__not_sent__gt="")
     if kind == Batch.Kind.RUN and not any(row.date for row in upload.reading.payments):
         earlier = earlier.filter(uploaded_at__gt=timezone.now() - UNDATED_REPEAT)

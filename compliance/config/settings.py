@@ -53,6 +53,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "compliance.web.middleware.ViewerTimeZone",
+    "compliance.web.middleware.RefuseNul",
 ]
 ROOT_URLCONF = "compliance.config.urls"
 TEMPLATES = [
@@ -144,6 +145,7 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 MFA_TOTP_ISSUER = "Countersign"
+MFA_TOTP_TOLERANCE = 1  # a code typed as it changes still works
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # an administrator vouches for an address by inviting it
 
 # Hardening

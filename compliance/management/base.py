@@ -11,7 +11,7 @@ from compliance import intake
 from compliance.actions.audit import Refused
 from compliance.checks import Policy
 from compliance.config.database import bring_up_to_date
-from compliance.upload import MOST_BYTES, Upload
+from compliance.upload import Upload
 
 
 class Command(BaseCommand):
@@ -41,7 +41,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
 def read_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)  # enough for the reader to refuse a file past the limit
+            return file.read(intake.MAX_BYTES + 1)  # enough for the reader to refuse a file past the limit
     except OSError as error:
         raise CommandError(f"{path} cannot be opened: {error.strerror}.") from error
 

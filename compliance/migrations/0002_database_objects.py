@@ -11,7 +11,7 @@ STATEMENTS = {
     "sqlite": [
         f"CREATE TRIGGER event_not_changed BEFORE UPDATE ON compliance_event BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END",
         f"CREATE TRIGGER event_not_deleted BEFORE DELETE ON compliance_event BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END",
-        "CREATE VIRTUAL TABLE payment_memo USING fts5(memo, content='compliance_payment', content_rowid='id', detail=none, columnsize=0)",
+        "CREATE VIRTUAL TABLE payment_memo USING fts5(memo, content='compliance_payment', content_rowid='id', columnsize=0)",
         "CREATE TRIGGER memo_added AFTER INSERT ON compliance_payment WHEN new.memo <> '' BEGIN"
         " INSERT INTO payment_memo(rowid, memo) VALUES (new.id, new.memo); END",
         "CREATE TRIGGER memo_removed AFTER DELETE ON compliance_payment WHEN old.memo <> '' BEGIN"

@@ -89,6 +89,7 @@ class Payment(Matchable):
                 name="payment_stopped",
                 condition=Q(status="needs_review") | Q(status="rejected") | Q(status="returned"),
             ),
+            models.Index(fields=["changed_at"], name="payment_waiting_since", condition=Q(status="needs_review")),
             models.Index(fields=["decided_by"], name="payment_decided", condition=Q(decided_by__isnull=False)),
             models.Index(fields=["same_as"], name="payment_same_as", condition=Q(same_as__isnull=False)),
             models.Index(fields=["despite"], name="payment_despite", condition=Q(despite__isnull=False)),

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
+from agents import ModelError
 from compliance import history
+from compliance.actions.audit import Refused
+from compliance.bots.triage import with_doubts
 from compliance.checks import Entry, Policy, Standing, Verdict
 from compliance.exports.summary import Counterpart, Counts, Found, Line, Report
 from compliance.tasks.screen import check
 from compliance.upload import Upload
 
 
-def dry_run(upload: Upload, histories: Sequence[Upload], policy: Policy, *, model: str = "") -> Report:
+def dry_run(upload: Upload, histories: Sequence[Upload], policy: Policy, *, use_model: bool = False) -> Report:
     """The report that an upload would get after these imports of history."""
     entries = upload.entries()
     verdicts, not_run = check(entries, policy, before=None, extra=_as_imported(histories, after=len(entries)))
-    lines = [_line(verdict) for verdict in verdicts]
+    lines = [_line(verdict) for verdict in (_triaged(list(verdicts), policy) if use_model else verdicts)]
     return Report(
         title=upload.name,
         payments=lines,
@@ -23,6 +26,13 @@ def dry_run(upload: Upload, histories: Sequence[Upload], policy: Policy, *, mode
         not_run=not_run,
         totals=Counts.of(lines),
     )
+
+
+def _triaged(verdicts: list[Verdict], policy: Policy) -> list[Verdict]:
+    try:
+        return with_doubts(verdicts, policy)
+    except ModelError as error:
+        raise Refused(f"{error} To screen with the rules alone, add --no-model.") from error
 
 
 def _as_imported(histories: Sequence[Upload], after: int) -> list[Entry]:

@@ -52,11 +52,15 @@ def work(lane: str) -> None:
         place.release()
 
 
-def perform(lease: Lease) -> None:
+def handler_of(lease: Lease) -> Callable[[Lease], None]:
     handler: Callable[[Lease], None] = import_string(HANDLERS[lease.kind])
+    return handler
+
+
+def perform(lease: Lease) -> None:
     _held.add(lease)
     try:
-        handler(lease)
+        handler_of(lease)(lease)
     except jobs.LeaseLost:
         logger.info("Job %s %s passed to another worker", lease.kind, lease.subject)
     except jobs.Later as later:

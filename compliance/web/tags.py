@@ -1,3 +1,103 @@
+"""Template tags and filters, loaded in every template."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+import nh3
 from django import template
+from django.template import Context
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from compliance import money
+from compliance.checks import CHECKS
+from compliance.checks.wording import masked
+from compliance.models import Status
 
 register = template.Library()
+
+MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(["link", "image", "autolink"])
+PROSE_TAGS = {"p", "br", "strong", "em", "code", "pre", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"}
+STATUS_ICONS = {
+    Status.SCREENING: "loader",
+    Status.NEEDS_REVIEW: "clock",
+    Status.APPROVED: "check",
+    Status.REJECTED: "x",
+    Status.RELEASED: "send",
+    Status.RETURNED: "undo-2",
+    Status.WITHDRAWN: "ban",
+    Status.IMPORTED: "archive",
+    Status.MERGED: "archive",
+}
+
+register.filter("money", money.display)
+
+
+@register.filter
+def sums(amounts: Mapping[str, int]) -> str:
+    return money.display_all(amounts) or "–"
+
+
+@register.filter
+def mask(account: str) -> str:
+    return masked(account) if account else ""
+
+
+@register.filter
+def check_label(name: str) -> str:
+    return CHECKS.get(name, name)
+
+
+@register.filter
+def status_label(status: str) -> str:
+    return Status(status).label
+
+
+@register.filter
+def span(when: datetime) -> str:
+    """How far a moment is from now, in either direction, as briefly as a list can show it."""
+    minutes = int(abs(timezone.now() - when).total_seconds() // 60)
+    if minutes < 60:
+        return f"{minutes} min" if minutes else "<1 min"
+    return f"{minutes // 60} h {minutes % 60} min" if minutes < 24 * 60 else f"{minutes // (24 * 60)} d"
+
+
+@register.filter
+def moment(stored: str) -> datetime:
+    return datetime.fromisoformat(stored)
+
+
+@register.filter
+def has_passed(when: datetime) -> bool:
+    return when < timezone.now()
+
+
+@register.filter
+def prose(text: str) -> SafeString:
+    """A model's Markdown, with no raw HTML, images or links."""
+    return mark_safe(nh3.clean(MARKDOWN.render(text), tags=PROSE_TAGS, attributes={}))
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("vendor/icons.svg"), name
+    )
+
+
+@register.simple_tag
+def badge(value: str) -> SafeString:
+    status = Status(value)
+    return format_html('<span class="badge {}">{}{}</span>', status, icon(STATUS_ICONS[status]), status.label)
+
+
+@register.simple_tag(takes_context=True)
+def here(context: Context, name: str, *arguments: object, within: bool = False) -> SafeString:
+    """A link's `href`, marked as current on that page or, with `within`, on any page under it."""
+    url, path = reverse(name, args=arguments), context["request"].path
+    current = path.startswith(url) if within else path == url
+    return format_html('href="{}" aria-current="page"' if current else 'href="{}"', url)

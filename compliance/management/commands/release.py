@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.template.defaultfilters import pluralize
 
 from compliance.actions.releases import release
 from compliance.exports.releasable import Releasable
@@ -32,7 +33,7 @@ class Command(base.Command):
             raise CommandError(f"{run} has no release {again}.")
         for name, content in ((made.name, made.content), (made.void_list_name, made.void_list)):
             self.write(to / name, bytes(content), made)
-        self.stdout.write(f"{made}: {made.count:,} payments, {display_all(made.totals)}.")
+        self.stdout.write(f"{made}: {made.count:,} payment{pluralize(made.count)}, {display_all(made.totals)}.")
 
     def release(self, batch: Batch) -> Release:
         for share in Totals.of(batch).shares:

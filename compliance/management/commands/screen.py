@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from compliance import jobs
+from compliance.actions.triage import continue_with_rules_only
 from compliance.actions.uploads import AlreadyUploaded, import_history, submit
 from compliance.exports.formats import FORMATS
 from compliance.exports.summary import Report, report_on
@@ -33,7 +34,7 @@ class Command(base.Command):
         policy = PolicyVersion.current().policy
         upload, *histories = (base.read_upload(path, policy, options) for path in [file, *history])
         if options["dry_run"]:
-            report = dry_run(upload, histories, policy, model="" if no_model else settings.MODEL)
+            report = dry_run(upload, histories, policy, use_model=bool(settings.MODEL) and not no_model)
         else:
             report = self.store(upload, histories, use_model=not no_model)
         if options["format"] == "table":
@@ -69,6 +70,4 @@ class Command(base.Command):
                     f"{batch} is stored, but: {batch.hold} Run this again with --no-model to go on without it."
                 )
             if batch.hold:
-                from compliance.actions.triage import continue_with_rules_only
-
                 continue_with_rules_only(batch, by=None)

@@ -1,0 +1,64 @@
+"""The filters of the queue and of a batch's payments. They live in the URL."""
+
+from decimal import Decimal
+from typing import Any
+
+import django_filters
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from compliance.checks import CHECKS
+from compliance.intake.limits import MAX_AMOUNT
+from compliance.models import Batch, Finding, Payment, Status, Tally
+from compliance.money import PLACES
+
+
+def amount_is(lookup: str, amount: Decimal) -> Q:
+    """Compare with a figure as people type it, in whichever currencies are in use."""
+    matches = Q(pk__in=[])
+    for currency in Tally.objects.values_list("currency", flat=True).distinct():
+        minor = amount.scaleb(PLACES[currency])
+        if lookup != "exact" or minor == int(minor):
+            matches |= Q(currency=currency, **{f"amount__{lookup}": int(minor)})
+    return matches
+
+
+class Figure(django_filters.NumberFilter):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=-MAX_AMOUNT, max_value=MAX_AMOUNT, decimal_places=4, **options)
+
+    def filter(self, payments: QuerySet[Payment], amount: Decimal | None) -> QuerySet[Payment]:
+        return payments if amount is None else payments.filter(amount_is(self.lookup_expr, amount))
+
+
+class PaymentFilter(django_filters.FilterSet):
+    q = django_filters.CharFilter(label="Vendor, invoice or memo", method="containing", max_length=200)
+    check = django_filters.ChoiceFilter(
+        label="Check", choices=CHECKS.items(), empty_label="Any check", method="found_by"
+    )
+    least = Figure(label="From amount", lookup_expr="gte")
+    most = Figure(label="To amount", lookup_expr="lte")
+
+    def containing(self, payments: QuerySet[Payment], _: str, text: str) -> QuerySet[Payment]:
+        return payments.filter(Q(vendor__icontains=text) | Q(invoice__icontains=text) | Q(memo__icontains=text))
+
+    def found_by(self, payments: QuerySet[Payment], _: str, check: str) -> QuerySet[Payment]:
+        return payments.filter(Exists(Finding.objects.filter(payment=OuterRef("pk"), check_name=check)))
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.form.has_changed())
+
+
+class QueueFilter(PaymentFilter):
+    batch = django_filters.ModelChoiceFilter(label="Batch", queryset=Batch.objects.runs(), empty_label="Any batch")
+    mine = django_filters.BooleanFilter(label="Assigned to me", method="assigned_to_me")
+
+    def assigned_to_me(self, payments: QuerySet[Payment], _: str, wanted: bool) -> QuerySet[Payment]:
+        return payments.filter(assigned_to=self.request.user) if wanted else payments
+
+
+class BatchFilter(PaymentFilter):
+    status = django_filters.ChoiceFilter(label="Status", choices=Status.choices, empty_label="Any status")
+    after = django_filters.NumberFilter(
+        field_name="row", lookup_expr="gt", min_value=0, max_value=2**31 - 1, decimal_places=0
+    )

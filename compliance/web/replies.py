@@ -1,0 +1,55 @@
+"""How a view answers a change: a notice in place for htmx, and a redirect with a message otherwise."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django_htmx.http import reswap, trigger_client_event
+
+from compliance.actions.audit import Refused
+
+
+def done(request: HttpRequest, message: str, to: Any = None) -> HttpResponse:
+    if _is_htmx(request):
+        return trigger_client_event(_notice(request, message, "success"), "accepted")
+    if message:
+        messages.success(request, message)
+    return redirect(to or _back(request))
+
+
+def refuse(request: HttpRequest, message: str) -> HttpResponse:
+    if _is_htmx(request):
+        return _notice(request, message, "error")
+    messages.error(request, message)
+    return redirect(_back(request))
+
+
+def cleaned(form: BaseForm) -> dict[str, Any]:
+    """For small forms, whose first fault is message enough."""
+    for field in form:
+        if field.errors:
+            raise Refused(f"{field.label}: {field.errors[0]}")
+    if not form.is_valid():
+        raise Refused(form.non_field_errors().as_text().removeprefix("* ") or "Nothing was sent.")
+    return form.cleaned_data
+
+
+def download(content: bytes | memoryview, name: str, content_type: str = "application/octet-stream") -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=name) or ""
+    return HttpResponse(bytes(content), content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def _notice(request: HttpRequest, message: str, level: str) -> HttpResponse:
+    return reswap(render(request, "parts/notice.html", {"message": message, "level": level}), "none")
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def _back(request: HttpRequest) -> str:
+    referrer = request.headers.get("Referer", "")
+    return referrer if url_has_allowed_host_and_scheme(referrer, {request.get_host()}) else "/"

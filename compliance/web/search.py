@@ -1,0 +1,77 @@
+"""One box for vendor, invoice number, memo and amount. Each is looked up through an index."""
+
+import re
+from decimal import Decimal
+
+from django.db import connection
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from compliance.checks import keys
+from compliance.models import Payment, Vendor
+from compliance.permissions import May
+from compliance.web.access import Request, needs
+from compliance.web.filters import amount_is
+
+MOST = 50
+AMOUNT = re.compile(
+    r"[$€£¥]?\s*(?P<whole>-?[0-9]{1,3}(?:[,. ][0-9]{3}){1,3}|-?[0-9]{1,12})(?:[.,](?P<cents>[0-9]{1,2}))?"
+)
+MEMO_QUERIES = {
+    "sqlite": "SELECT rowid FROM payment_memo WHERE payment_memo MATCH %s ORDER BY rowid DESC LIMIT %s",
+    "postgresql": "SELECT id FROM compliance_payment WHERE memo <> ''"
+    " AND to_tsvector('simple', memo) @@ websearch_to_tsquery('simple', %s) ORDER BY id DESC LIMIT %s",
+}
+
+
+@needs(May.READ)
+def search(request: Request) -> HttpResponse:
+    text = request.GET.get("q", "").strip()[:200]
+    if not text:
+        return render(request, "search.html")
+    vendors = list(
+        Vendor.objects.filter(Q(name__icontains=text) | Q(key=keys.vendor_key(text))).order_by("-known", "name")[:8]
+    )
+    found = [*_by_invoice(text), *_by_amount(text), *_by_vendor(vendors[:3]), *_by_memo(text)]
+    ids = list(dict.fromkeys(found))[:MOST]
+    payments = Payment.objects.revealed().select_related("batch").defer("batch__skipped").in_bulk(ids)
+    context = {
+        "text": text,
+        "vendors": vendors,
+        "payments": [payments[pk] for pk in ids if pk in payments],
+        "most": MOST,
+    }
+    return render(request, "search.html", context)
+
+
+def _newest(matching: Q, most: int = MOST) -> list[int]:
+    return list(Payment.objects.filter(matching).order_by("-date").values_list("pk", flat=True)[:most])
+
+
+def _by_invoice(text: str) -> list[int]:
+    key = keys.invoice_key(text)
+    return _newest(Q(invoice_key=key)) if key else []
+
+
+def _by_amount(text: str) -> list[int]:
+    if not (figure := AMOUNT.fullmatch(text)):
+        return []
+    return _newest(amount_is("exact", Decimal(f"{re.sub('[,. ]', '', figure['whole'])}.{figure['cents'] or 0}")))
+
+
+def _by_vendor(vendors: list[Vendor]) -> list[int]:
+    return [pk for vendor in vendors for pk in _newest(Q(vendor_key=vendor.key), 10)]
+
+
+def _by_memo(text: str) -> list[int]:
+    quoted = " ".join(f'"{word}"' for word in re.findall(r"[^\W_]+", text))  # so that no word is an operator
+    if not quoted:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(MEMO_QUERIES[connection.vendor], [quoted, MOST])
+        return [pk for (pk,) in cursor.fetchall()]
+
+
+urlpatterns = [path("search/", search, name="search")]

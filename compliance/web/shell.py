@@ -1,0 +1,25 @@
+"""What the frame round every page needs."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Sum
+from django.http import HttpRequest
+
+from compliance.models import Status, Tally, User
+from compliance.permissions import May, allows
+
+
+def waiting_count() -> int:
+    return Tally.objects.filter(status=Status.NEEDS_REVIEW).aggregate(count=Sum("count"))["count"] or 0
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    user = getattr(request, "user", None)
+    if not isinstance(user, User):
+        return {}
+    return {
+        "may": {what.name.lower(): allows(user, what) for what in May},
+        "waiting_count": waiting_count,  # called only where a template shows it
+        "model_name": settings.MODEL,
+    }

@@ -1,0 +1,41 @@
+from compliance.web import (
+    audit,
+    batches,
+    decisions,
+    first_day,
+    integrations,
+    lists,
+    overview,
+    payments,
+    people,
+    policy,
+    queue,
+    releases,
+    search,
+    sign_in,
+    transcripts,
+    uploads,
+    vendors,
+)
+
+AREAS = [
+    overview,
+    first_day,
+    queue,
+    payments,
+    decisions,
+    uploads,
+    batches,
+    releases,
+    transcripts,
+    search,
+    vendors,
+    lists,
+    policy,
+    people,
+    integrations,
+    audit,
+    sign_in,
+]
+
+urlpatterns = [pattern for area in AREAS for pattern in area.urlpatterns]

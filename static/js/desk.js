@@ -1,0 +1,142 @@
+// The queue's selection and the reviewer's keys.
+
+import { refresh } from "./live.js";
+
+const $ = (selector) => document.querySelector(selector);
+const on = (name, handler) => document.addEventListener(name, handler);
+const rows = () => [...document.querySelectorAll("[data-row]")];
+const pane = $("#pane");
+const drafts = new Map(); // half-written notes, by field id
+let selected = $("[data-payment]")?.dataset.payment;
+let place = 0; // where the selection was last seen in the list
+let intent = null; // the button that Enter will press once a reason is typed
+
+const shown = () => pane.offsetParent && $(`[data-payment="${selected}"]`);
+
+function markSelection() {
+  rows().forEach((row, index) => {
+    if (row.dataset.row !== selected) return row.removeAttribute("aria-current");
+    row.setAttribute("aria-current", "true");
+    place = index;
+  });
+}
+
+function select(id) {
+  [selected, intent] = [id, null];
+  const url = new URL(location);
+  id ? url.searchParams.set("payment", id) : url.searchParams.delete("payment");
+  history.replaceState(null, "", url);
+  markSelection();
+  $("[data-row][aria-current]")?.scrollIntoView({ block: "nearest" });
+  if (!id) {
+    delete pane.dataset.region;
+    return pane.replaceChildren();
+  }
+  pane.dataset.region = pane.dataset.pattern.replace("0", id);
+  pane.setAttribute("aria-busy", "true");
+  refresh(pane);
+}
+
+function step(by) {
+  const list = rows();
+  const listed = list.some((row) => row.dataset.row === selected);
+  const next = list[listed ? place + by : Math.min(place + Math.min(by, 0), list.length - 1)];
+  if (next) select(next.dataset.row);
+}
+
+function press(name) {
+  // A key acts only on a payment that is on the screen.
+  const button = shown()?.querySelector(`[data-key="${name}"]`);
+  if (button && !button.disabled && !button.form.querySelector(".htmx-request")) button.click();
+}
+
+const keys = {
+  j: () => step(1),
+  k: () => step(-1),
+  a: () => press("a"),
+  r: () => press("r"),
+  u: () => $("#undo button")?.click(),
+  n: () => shown()?.querySelector("[name=note]")?.focus(),
+  x: () => $("[data-row][aria-current]")?.parentElement.querySelector("input")?.click(),
+  b: () => $("#bulk button")?.click(),
+  "?": () => $("#keys").showModal(),
+};
+
+on("keydown", (event) => {
+  const field = event.target.closest("textarea, select, input:not([type=checkbox])");
+  if (field && event.key === "Escape") return field.blur();
+  if (field?.closest(".decide") && event.key === "Enter" && !event.shiftKey) {
+    if (intent || field.matches("input")) event.preventDefault();
+    return void (intent && press(intent));
+  }
+  if (field || $("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
+  event.preventDefault();
+  if (!event.repeat || "jk".includes(event.key)) keys[event.key]();
+});
+
+// A decision that needs words asks for them first, and Enter then makes it.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-needs]");
+  const names = button?.dataset.needs.split(" ").filter(Boolean) ?? [];
+  const missing = names.map((name) => button.form.elements[name]).find((field) => !field.value.trim());
+  if (!missing) return;
+  event.preventDefault();
+  event.stopPropagation();
+  intent = button.dataset.key;
+  missing.placeholder = `${missing.name === "note" ? "Give a reason" : "Their name"}, then press Enter to ${button.dataset.verb}`;
+  missing.focus();
+}, true);
+
+on("click", (event) => {
+  if (event.target.closest("[data-show-keys]")) keys["?"]();
+  const row = event.target.closest("[data-row]");
+  if (!row || !pane.offsetParent || event.ctrlKey || event.metaKey || event.shiftKey) return; // a phone follows the link
+  event.preventDefault();
+  select(row.dataset.row);
+});
+
+on("input", ({ target }) => pane.contains(target) && "clears" in target.dataset && drafts.set(target.id, target.value));
+on("change", ({ target }) => {
+  if (target.id !== "tick-all") return;
+  for (const box of document.querySelectorAll(".queue-rows input")) if (box.checked !== target.checked) box.click();
+});
+
+on("decided", ({ detail }) => {
+  $("#confirm")?.close();
+  document.activeElement.blur();
+  intent = null;
+  const ids = detail.ids.map(String);
+  for (const id of ids) drafts.delete(`note-${id}`);
+  const note = document.getElementById(`note-${selected}`);
+  if (note && ids.includes(selected)) note.value = "";
+  if (!$("#queue")) return refresh(pane);
+  const others = (list) => list.filter((row) => !ids.includes(row.dataset.row));
+  const next = others(rows().slice(place))[0] ?? others(rows()).at(-1);
+  for (const row of rows()) if (detail.gone.includes(Number(row.dataset.row))) row.parentElement.remove();
+  if (ids.includes(selected)) select(next?.dataset.row);
+  refresh($("#queue"));
+});
+on("reopened", ({ detail }) => {
+  $("#undo").replaceChildren();
+  if ($("#queue")) select(String(detail.ids[0]));
+  else refresh(pane);
+});
+
+on("htmx:oobAfterSwap", () => {
+  // An open dialog covers the notices, so it repeats a refusal itself.
+  const refusal = $("#confirm[open] #confirm-refusal");
+  if (refusal) refusal.textContent = $("#notices .error p")?.textContent ?? "";
+});
+on("htmx:afterSwap", ({ detail }) => {
+  if (detail.target.id === "confirm") detail.target.showModal();
+  if (detail.target.id === "queue") selected || !rows().length ? markSelection() : select(rows()[0].dataset.row);
+  if (detail.target !== pane) return;
+  pane.removeAttribute("aria-busy");
+  for (const field of pane.querySelectorAll("[data-clears]")) {
+    if (field.value || !drafts.get(field.id)) continue;
+    field.value = drafts.get(field.id);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});
+
+markSelection();

@@ -1,0 +1,39 @@
+"""Who may reach each page, by its route's name. A route that is not listed fails the walk."""
+
+NOBODY = None
+ADMINISTRATORS = {"administrator"}
+AUDITORS = {"auditor", *ADMINISTRATORS}
+REVIEWERS = {"reviewer", *ADMINISTRATORS}
+SUBMITTERS = {"submitter", *REVIEWERS}
+SIGNED_IN = SUBMITTERS | AUDITORS
+ANYONE = {NOBODY, *SIGNED_IN}
+
+
+def each(who, names):
+    return dict.fromkeys(names.split(), who)
+
+
+GET = {
+    **each(ANYONE, "join account_login account_inactive account_logout mfa_authenticate"),
+    **each(SIGNED_IN, "account account_change_password account_reauthenticate mfa_index mfa_reauthenticate"),
+    **each(SIGNED_IN, "mfa_activate_totp mfa_deactivate_totp"),
+    **each(SIGNED_IN, "mfa_view_recovery_codes mfa_generate_recovery_codes mfa_download_recovery_codes"),
+    **each(SIGNED_IN, "overview waiting queue payment search transcripts transcript vendors vendor look_back"),
+    **each(SIGNED_IN, "batches imports batch batch_payments batch_file original summary summary_file"),
+    **each(SIGNED_IN, "reconcile void_list policy vendor_limits sanctions integrations"),
+    **each(SUBMITTERS, "new_batch"),
+    **each(REVIEWERS, "release_file"),
+    **each(AUDITORS, "people audit audit_workbook evidence deliveries"),
+    **each(ADMINISTRATORS, "new_import"),
+}
+POST = {
+    **each(SIGNED_IN, "account issue_token revoke_token"),
+    **each(SUBMITTERS, "new_batch extract withdraw cut_off comment investigate ask"),
+    **each(REVIEWERS, "approve reject reopen confirm assign answer_tool rules_only answer_policy"),
+    **each(REVIEWERS, "release not_sent returned"),
+    **each(ADMINISTRATORS, "new_import import_vendors set_phone unlist load_sanctions remove_sanctions"),
+    **each(ADMINISTRATORS, "set_limit pass_step load_sample withdraw_sample change_policy change_vendor_limits"),
+    **each(ADMINISTRATORS, "invite revoke_invitation change_role deactivate recover require_totp"),
+    **each(ADMINISTRATORS, "add_webhook remove_webhook send_again"),
+}
+SOCKETS = each(SIGNED_IN, "live")

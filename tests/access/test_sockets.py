@@ -1,0 +1,73 @@
+import pytest
+from asgiref.sync import sync_to_async
+from channels.layers import channel_layers
+from channels.testing import WebsocketCommunicator
+
+from compliance import push
+from compliance.actions import people
+from compliance.web.sockets import sockets
+
+
+@pytest.fixture
+def connect(signed_in, settings, monkeypatch):
+    """Each test has a loop of its own, so it gets a layer and an outbox of its own. Browser tests use Redis's."""
+    settings.REDIS_URL = ""
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    monkeypatch.setattr(push, "_outbox", push.Outbox())
+    channel_layers.backends.clear()
+
+    async def open_socket(user, origin="http://127.0.0.1:8123", host="127.0.0.1:8123"):
+        headers = [(b"host", host.encode()), *([(b"origin", origin.encode())] if origin else [])]
+        if user:
+            client = await sync_to_async(signed_in)(user)
+            headers.append((b"cookie", f"sessionid={client.cookies['sessionid'].value}".encode()))
+        socket = WebsocketCommunicator(sockets, "/live/", headers)
+        socket.accepted, _ = await socket.connect(timeout=30)
+        return socket
+
+    return open_socket
+
+
+@pytest.mark.parametrize("role", ["admin", "reviewer", "submitter", "auditor"])
+async def test_every_role_hears_hints(role, connect, admin, reviewer, submitter, auditor):
+    socket = await connect({"admin": admin, "reviewer": reviewer, "submitter": submitter, "auditor": auditor}[role])
+    await sync_to_async(push.changed)("queue")
+    assert await socket.receive_json_from(30) == {"type": "changed", "topics": ["queue"]}
+    await socket.disconnect()
+
+
+async def test_a_socket_needs_a_sign_in(connect, transactional_db):
+    assert not (await connect(None)).accepted
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "https://elsewhere.example"},
+        {"origin": "http://127.0.0.1:9999"},
+        {"origin": None},
+        {"origin": "http://elsewhere.example", "host": "elsewhere.example"},
+    ],
+)
+async def test_a_socket_checks_its_origin(connect, reviewer, headers):
+    assert not (await connect(reviewer, **headers)).accepted
+
+
+async def test_deactivation_closes_a_persons_sockets(connect, admin, reviewer):
+    socket = await connect(reviewer)
+    await sync_to_async(people.deactivate)(reviewer, by=admin)
+    assert (await socket.receive_output(30))["code"] == 4401
+
+
+async def test_people_see_who_else_has_a_payment_open(connect, reviewer, colleague):
+    first, second = await connect(reviewer), await connect(colleague)
+    await first.send_json_to({"payment": 7})
+    assert (await first.receive_json_from(30))["names"] == []
+
+    await second.send_json_to({"payment": 7})
+    assert (await first.receive_json_from(30))["names"] == ["Colin"]
+    assert [(await second.receive_json_from(30))["names"] for _ in range(2)] == [[], ["Rita"]]
+
+    await second.disconnect()
+    assert (await first.receive_json_from(30))["names"] == []
+    await first.disconnect()

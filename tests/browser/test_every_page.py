@@ -1,0 +1,91 @@
+"""Every page is accessible in both themes, fits a phone, logs no error and asks no other host for anything."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.tab import NARROW, WIDE
+from tests.office import ROUTINE, table
+
+PAGES = [
+    "/",
+    "/queue/",
+    "/queue/?check=duplicate",
+    "/queue/?check=bank_change",
+    "/queue/?check=split_payment",
+    "/queue/?q=nothing",
+    "/payments/1/",
+    "/batches/",
+    "/batches/new/",
+    "/batches/1/",
+    "/batches/2/",
+    "/batches/3/",
+    "/batches/3/payments/",
+    "/batches/2/summary/",
+    "/batches/3/summary/",
+    "/batches/2/release/",
+    "/batches/3/release/",
+    "/batches/3/file/",
+    "/transcripts/",
+    "/transcripts/3/",
+    "/vendors/",
+    "/vendors/5/",
+    "/history/",
+    "/history/new/",
+    "/history/look-back/",
+    "/search/?q=paper",
+    "/audit/",
+    "/settings/",
+    "/settings/vendor-limits/",
+    "/settings/sanctions/",
+    "/settings/people/",
+    "/settings/integrations/",
+    "/account/",
+    "/account/password/",
+    "/account/two-factor/",
+    "/account/two-factor/totp/activate/",
+    "/sign-out/",
+    "/api/docs",
+]
+
+
+def faults_of(tab):
+    page, found = tab.page, []
+    expect(page.locator("progress:visible")).to_have_count(0)
+    for theme, viewport in (("light", WIDE), ("dark", NARROW), ("dark", WIDE)):
+        page.emulate_media(color_scheme=theme)
+        page.set_viewport_size(viewport)
+        options = {"resultTypes": ["violations"], "preload": False}
+        for violation in Axe().run(page, options=options).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                found.append((page.url, theme, viewport["width"], violation["id"], violation["nodes"][0]["html"]))
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            found.append((page.url, viewport["width"], "scrolls sideways"))
+    return found
+
+
+def test_the_pages_of_a_new_installation(site, open_tab):
+    tab = open_tab(site)
+    tab.page.goto("/sign-in/")
+    found = faults_of(tab)
+    tab.page.goto(site.first_link)
+    found += faults_of(tab)
+    tab.join(site.first_link, "Ada")
+    for path in ("/", "/queue/", "/batches/", "/transcripts/", "/vendors/", "/history/"):
+        found += faults_of(tab.go(path))
+    found += faults_of(tab.choose("/batches/new/", table(ROUTINE, "Ashby,1,lots,2025-03-03,")).sees("cannot be read"))
+    with tab.expecting_errors():
+        tab.page.goto("/nowhere/")
+        found += faults_of(tab.sees("There is no such page"))
+    assert found == []
+
+
+def test_the_pages_of_a_working_one(ada):
+    ada.click("Try a sample").sees("asks the human").go("/queue/?q=initech").shows("Initech").press("a").has_queue()
+    ada.go("/batches/2/release/").click("Release 2 payments").sees("File for the bank")
+    found = faults_of(ada.go("/queue/").press("x").press("b").sees("Decide 1 payment"))
+    ada.go("/settings/").page.get_by_label("Review payments over").fill("4000")
+    found += faults_of(ada.click("See what this would change").sees("Reviews a week"))
+    for path in PAGES:
+        assert ada.page.goto(path).ok, path
+        found += faults_of(ada)
+    assert found == []

@@ -1,0 +1,89 @@
+"""Tests go through the real database and real commits, as jobs give their connections back while they run."""
+
+from importlib import import_module
+from io import StringIO
+
+import pytest
+from django.core.cache import cache
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+
+from compliance.models import Role
+from tests import office
+
+GUARDS = ("event_not_changed", "event_not_deleted")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def _real_commits(request):
+    """Emptying the database between tests is the one time that the audit log's guard must stand aside."""
+    wanted = {"transactional_db", "live_server"} & set(request.fixturenames)
+    marker = request.node.get_closest_marker("django_db")
+    if not (wanted or (marker and marker.kwargs.get("transaction"))):
+        yield
+        return
+    request.getfixturevalue("transactional_db")
+    statements = import_module("compliance.migrations.0002_database_objects").STATEMENTS[connection.vendor]
+    office.drop_audit_guard()
+    with connection.cursor() as cursor:
+        for statement in statements:
+            if any(guard in statement for guard in GUARDS):
+                cursor.execute(statement)
+    cache.clear()
+    yield
+    office.drop_audit_guard()
+
+
+@pytest.fixture
+def admin(transactional_db):
+    return office.person("Ada", Role.ADMINISTRATOR)
+
+
+@pytest.fixture
+def reviewer(transactional_db):
+    return office.person("Rita", Role.REVIEWER)
+
+
+@pytest.fixture
+def colleague(transactional_db):
+    """A second reviewer."""
+    return office.person("Colin", Role.REVIEWER)
+
+
+@pytest.fixture
+def submitter(transactional_db):
+    return office.person("Sam", Role.SUBMITTER)
+
+
+@pytest.fixture
+def auditor(transactional_db):
+    return office.person("Audrey", Role.AUDITOR)
+
+
+@pytest.fixture
+def signed_in():
+    def client_of(user):
+        client = Client()
+        client.force_login(user)
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def manage(transactional_db):
+    """Run a command in this process, and give what it printed."""
+
+    def run(*arguments):
+        call_command(*map(str, arguments), stdout=(printed := StringIO()))
+        return printed.getvalue()
+
+    return run

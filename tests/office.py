@@ -1,0 +1,110 @@
+"""What people do with Countersign, in a line each, through the real actions and jobs."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from django.db import connection
+
+from compliance import jobs
+from compliance.actions import uploads
+from compliance.actions.audit import Refused
+from compliance.actions.policy import change_policy
+from compliance.checks import Policy
+from compliance.models import PolicyVersion, User
+from compliance.tasks import worker
+from compliance.upload import Upload
+
+PASSWORD = "a long enough phrase"
+HEADER = "vendor,invoice,amount,date,memo"
+
+# One row for each outcome, given PAID as history.
+PAID = "Harbor Paper,HP-20417,1312.40,2025-02-03,Copy paper"
+ROUTINE = "Linden Freight,88123,95.00,2025-03-03,Pallet delivery"
+REPEAT = "Harbor Paper,HP-20417,1312.40,2025-03-03,Copy paper"
+LARGE = "Ashby Steel,A-1088,18200.00,2025-03-03,Steel beams"
+
+
+def person(name, role):
+    user = User(name=name, email=f"{name.lower()}@example.com", role=role)
+    user.set_password(PASSWORD)
+    user.save()
+    return user
+
+
+def table(*rows, header=HEADER):
+    return "\n".join([header, *rows, ""]).encode()
+
+
+def file(*rows, header=HEADER, name="run.csv", options=None):
+    return Upload.read(table(*rows, header=header), name, PolicyVersion.current().policy, options)
+
+
+def work(*kinds):
+    """Do the jobs that are due, of these kinds or of all, as a worker would. Unlike a worker, fail when one does."""
+    while lease := jobs.claim(jobs.due().filter(kind__in=kinds) if kinds else jobs.due()):
+        try:
+            worker.handler_of(lease)(lease)
+        except jobs.Later as later:
+            lease.postpone(later.seconds)
+        else:
+            lease.finish()
+
+
+def screened(*rows, by=None, header=HEADER, name="run.csv", **options):
+    batch = uploads.submit(file(*rows, header=header, name=name), by=by, **options)
+    work()
+    batch.refresh_from_db()
+    return batch
+
+
+def imported(*rows, header=HEADER, name="history.csv"):
+    return uploads.import_history(file(*rows, header=header, name=name), by=None)
+
+
+def statuses(batch):
+    return list(batch.payments.order_by("row").values_list("status", flat=True))
+
+
+def checks_of(payment):
+    return list(payment.findings.values_list("check_name", flat=True))
+
+
+def seen(*payments):
+    """The payments as they would be on a screen opened now."""
+    for payment in payments:
+        payment.refresh_from_db()
+    return {payment.pk: payment.version for payment in payments}
+
+
+def on_screen(*payments):
+    return [f"{pk}:{version}" for pk, version in seen(*payments).items()]
+
+
+def set_policy(**rules):
+    """Before four eyes is on, or for changes that tighten."""
+    current = PolicyVersion.current()
+    return change_policy(Policy.model_validate(current.rules | rules), by=None, seen_version=current.number)
+
+
+def at_once(*attempts):
+    """Run each on a connection of its own, all at one moment. Gives each result or refusal."""
+    start = Barrier(len(attempts))
+
+    def run(attempt):
+        start.wait()
+        try:
+            return attempt()
+        except Refused as refusal:
+            return refusal
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(attempts)) as threads:
+        return list(threads.map(run, attempts))
+
+
+def drop_audit_guard():
+    table = " ON compliance_event" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        for guard in ("event_not_changed", "event_not_deleted"):
+            cursor.execute(f"DROP TRIGGER IF EXISTS {guard}{table}")

@@ -1,0 +1,81 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from compliance.actions import collaboration
+from compliance.web import queue
+from compliance.web.comparison import mark
+from tests.office import LARGE, PAID, ROUTINE, imported, screened
+
+
+@pytest.fixture
+def listed(reviewer, signed_in):
+    client = signed_in(reviewer)
+
+    def vendors(**filters):
+        page = client.get(reverse("queue"), filters, headers={"HX-Request": "true"})
+        return re.findall(r'<strong class="clip">(.*?)</strong>', page.text)
+
+    return vendors
+
+
+@pytest.fixture
+def batches(transactional_db):
+    first = screened(LARGE, ROUTINE, "Initech,77,2500,2025-03-03,Urgent request")
+    return first, screened(
+        "Kato Tools,K-1,9000000,2025-03-03,Lathe,JPY", header="vendor,invoice,amount,date,memo,currency"
+    )
+
+
+def test_most_at_stake_comes_first_whatever_the_currency(batches, listed):
+    assert listed() == ["Kato Tools", "Ashby Steel", "Initech"]
+
+
+def test_filters_live_in_the_url(batches, listed, reviewer):
+    collaboration.assign(batches[0].payments.get(vendor="Initech"), reviewer, by=reviewer)
+
+    assert listed(batch=batches[1].pk) == ["Kato Tools"]
+    assert listed(check="vague_memo") == listed(mine="true") == listed(most="2500") == ["Initech"]
+    assert listed(q="ashby") == listed(least="2500.01", most="20000") == ["Ashby Steel"]
+
+
+def test_filters_that_make_no_sense_are_shown_as_faults(batches, reviewer, signed_in):
+    page = signed_in(reviewer).get(
+        reverse("queue"), {"least": "lots", "most": "1e99", "batch": "x", "payment": "9" * 40}
+    )
+    assert "Enter a number" in page.text
+
+
+def test_a_long_queue_goes_on_from_where_a_page_ends(batches, listed, monkeypatch):
+    monkeypatch.setattr(queue, "PAGE", 2)
+    assert listed() == ["Kato Tools", "Ashby Steel"]
+    assert listed(**{"from": batches[0].payments.get(vendor="Initech").pk}) == ["Initech"]
+
+
+def test_the_characters_that_differ_are_marked():
+    assert mark("HP-20417", "HP-2O417") == (
+        [("HP-2", False), ("0", True), ("417", False)],
+        [("HP-2", False), ("O", True), ("417", False)],
+    )
+
+
+def test_an_automatic_approval_shows_what_it_passed_and_not_what_could_not_run(reviewer, signed_in):
+    imported(PAID)
+    page = signed_in(reviewer).get(screened(ROUTINE).payments.get().get_absolute_url()).text
+    assert "Over the limit" in page
+    assert "Sanctions match" not in page
+    assert "Changed bank account" not in page
+
+
+@pytest.mark.parametrize("text", ["harbor", "hp 20417", "copy PAPER", "$1,312.40", "1312.4", "1.312,40"])
+def test_one_search_finds_a_vendor_an_invoice_a_memo_and_an_amount(text, reviewer, signed_in):
+    payment = imported(PAID, ROUTINE).payments.get(row=2)
+    page = signed_in(reviewer).get(reverse("search"), {"q": text})
+    assert page.context["payments"] == [payment]
+
+
+@pytest.mark.parametrize("text", ['"', "a AND", "NEAR(", "%", "'; --", "memo:*", "-", "9" * 150, "é́"])
+def test_what_is_typed_into_search_is_never_a_query(text, reviewer, signed_in):
+    imported(PAID)
+    assert "Nothing matches" in signed_in(reviewer).get(reverse("search"), {"q": text}).text
