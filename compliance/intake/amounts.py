@@ -96,7 +96,7 @@ def _proves(digits: str) -> DecimalMark | None:
 
 def _question(example: str) -> Question:
     whole, fraction = re.split(r"[.,]", example)
-    as_mark, as_group = f"{whole} and {fraction} thousandths", f"{whole}{fraction}"
+    as_mark, as_group = f"about {whole}", f"{whole}{fraction}"
     point, comma = (as_mark, as_group) if "." in example else (as_group, as_mark)
     choices = {"point": f"Point: {example} is {point}", "comma": f"Comma: {example} is {comma}"}
     return Question(

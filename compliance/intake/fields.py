@@ -14,7 +14,6 @@ from compliance.intake.limits import MAX_NAME_LENGTH
 from compliance.intake.reading import BadValue, DateOrder, DecimalMark, Problem, Row
 from compliance.intake.text import tidy
 
-
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|BEZUG!|WERT!|NV|#{3,})")
 _POWER_OF_TEN = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 
@@ -39,10 +38,12 @@ class RowReader:
             "vendor": cache(_vendor),
             "vendor_id": cache(_name),
             "invoice": _name,
-            "memo": _text,
+            "memo": cache(_text),
             "account": cache(_bank_number),
             "routing": cache(_bank_number),
-        } | {name: cache(partial(_date, order)) for name, order in conventions.date_orders.items()}
+        }
+        for name, order in conventions.date_orders.items():
+            parsers[name] = cache(partial(_date, order))
         self.parsers = [(name, column, parsers[name]) for name, column in self.columns.items() if name in parsers]
         self.currency = cache(self._currency)
         self.lost_invoices: list[int] = []

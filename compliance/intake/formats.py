@@ -37,7 +37,7 @@ def read(data: bytes, name: str, options: Options = NO_OPTIONS) -> Reading:
     text = decode(data)
     if nacha.is_nacha(text):
         return nacha.read_entries(text)
-    if delimiter := table_delimiter(text, options):
+    if delimiter := _table_delimiter(text, options):
         return table.read_payments(delimited.read_grid(text, delimiter), options)
     return lines.read_lines(text, options)
 
@@ -55,7 +55,7 @@ def read_table(data: bytes, name: str) -> list[list[str]]:
     return [[value.replace("\0", "") for value in cells] for cells in grid.rows]
 
 
-def table_delimiter(text: Text, options: Options) -> str | None:
+def _table_delimiter(text: Text, options: Options) -> str | None:
     """None for typed lines, which are no table."""
     if delimiter := delimited.header_delimiter(text):
         return delimiter

@@ -53,7 +53,7 @@ def find_layout(rows: list[Cells], mapping: dict[str, str]) -> Layout:
         free = [(rank, column) for rank, column in found if column not in layout.columns.values()]
         if name not in mapping and free:
             _choose(layout, name, sorted(free), sample)
-    if "vendor" not in layout.columns.keys() | mapping.keys() or layout.columns.get("vendor") == 0:
+    if layout.columns.get("vendor", 0) == 0 and mapping.get("vendor") != "":
         _detect_groups(layout, titles, sample)
     layout.money_in = next((column for column, title in enumerate(titles) if key(title) in _MONEY_IN), None)
     asked = {question.option for question in layout.questions}
@@ -139,7 +139,8 @@ def _has_quantities(layout: Layout, sample: list[Cells]) -> bool:
 def _detect_groups(layout: Layout, titles: list[str], sample: list[Cells]) -> None:
     """A report "by vendor" heads each group in an unnamed first column, and closes it with "Total for"."""
     firsts = {cell(cells, 0) for cells in sample}
-    if titles and not titles[0] and any({f"Total for {first}", f"Total {first}"} & firsts for first in firsts):
+    closed = any({f"Total for {first}", f"Total {first}"} & firsts for first in firsts)
+    if layout.header is not None and not titles[0] and (closed or "vendor" in layout.columns):
         layout.grouped = True
         layout.columns["vendor"] = 0
 

@@ -66,7 +66,7 @@ def read_lines(text: Text, options: Options) -> Reading:
     limits.require_rows(len(text.lines))
     reading = Reading("lines")
     layout = Layout(None, list(FIELDS.values()), {name: column for column, name in enumerate(FIELDS)})
-    entries = []
+    entries: list[Entry] = []
     for number, line in enumerate(map(tidy, text.lines), start=1):
         if why := _why_skipped(line, first=not entries and not reading.problems):
             reading.skipped.append(Skipped(number, why))

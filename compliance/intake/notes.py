@@ -13,7 +13,8 @@ IDENTIFYING = ("date", "invoice", "invoice_date", "account", "vendor_id")
 _RULE = re.compile(r"[-=_*+|~─—–:\s]*")
 _NOTE = re.compile(
     r"[*#†]|//|\(?(notes?|n\.?b|source|page|printed|generated|exported|created|prepared|approved|authori[sz]ed|signed"
-    r"|end of|(accrual|cash) basis|hinweis|seite|erstellt|remarque|nota|pagina|\d+ (rows?|records?|items?|payments?))\b",
+    r"|end of|(accrual|cash) basis|hinweis|seite|erstellt|remarque|nota|pagina"
+    r"|\d+ (rows?|records?|items?|payments?))\b",
     re.IGNORECASE,
 )
 

@@ -118,6 +118,10 @@ class Reading:
     sheets: list[str] = field(default_factory=list)
     # The options given, plus all that the file settled. They read any part of the file as the whole was read.
     settled: Options = NO_OPTIONS
+    # What a release of a table needs besides the payments' own rows.
+    delimiter: str = ""
+    header_row: int | None = None
+    headings: dict[int, int] = field(default_factory=dict)  # a payment's row -> the row above that names its vendor
 
     def require_complete(self, leave_out_problems: bool = False) -> None:
         faults = [str(question) for question in self.questions]

@@ -37,7 +37,7 @@ def read_payments(grid: Grid, options: Options) -> Reading:
     return reading
 
 
-def is_heading(cells: Cells) -> bool:
+def _is_heading(cells: Cells) -> bool:
     """In a report grouped by vendor, whether this row names the vendor of the rows below."""
     return bool(cell(cells, 0)) and is_blank(cells[1:])
 
@@ -53,6 +53,8 @@ def _preview(grid: Grid, layout: Layout) -> Reading:
         mapping={name: str(column + 1) for name, column in layout.columns.items()},
         sample=[[tidy(cell(cells, column)) for column in range(width)] for _, cells in sample],
         header_key=layout.header_key,
+        delimiter=grid.delimiter,
+        header_row=layout.start or None,
     )
 
 
@@ -71,11 +73,11 @@ def _entries(grid: Grid, layout: Layout, reading: Reading) -> list[Entry]:
     body = grid.rows[layout.start :]
     written = [_amount(cells, column) for cells in body]
     figures = [index for index, amount in enumerate(written) if amount] or [-1]
-    entries, vendor = [], ""
+    entries, heading = [], 0
     for index, (cells, amount) in enumerate(zip(body, written, strict=True)):
         number, inside = layout.start + index + 1, figures[0] < index < figures[-1]
-        if layout.grouped and is_heading(cells):
-            vendor = cells[0]
+        if layout.grouped and _is_heading(cells):
+            heading = number
             reading.skipped.append(Skipped(number, "heading"))
         elif not amount and (why := notes.why_not_a_payment(cells, layout, header, outside=not inside)):
             reading.skipped.append(Skipped(number, why))
@@ -83,8 +85,9 @@ def _entries(grid: Grid, layout: Layout, reading: Reading) -> list[Entry]:
             remedy = "it has more cells than the header, so name the column or put quotes round a value with a comma"
             reading.problems.append(Problem(number, "", _joined(cells), remedy))
         else:
-            if layout.grouped and not cell(cells, 0):
-                cells = [vendor, *cells[1:]]
+            if heading and not cell(cells, 0):
+                reading.headings[number] = heading
+                cells = [grid.rows[heading - 1][0], *cells[1:]]
             entries.append(Entry(number, cells if len(cells) >= width else cells + [""] * (width - len(cells)), amount))
     return entries
 

@@ -9,7 +9,10 @@ from anyascii import anyascii
 from compliance.intake.reading import Row
 from compliance.money import to_decimal
 
-_WORD = r"(?:(?:grand|sub|sous|report|batch|page|run)[ -]?)?(?:totals?|totaux|totale?s|sum|suma|summe|gesamt)|(?:gesamt|zwischen|end)(?:summe|betrag)"
+_WORD = (
+    r"(?:(?:grand|sub|sous|report|batch|page|run)[ -]?)?(?:totals?|totaux|totale?s|sum|suma|summe|gesamt)"
+    r"|(?:gesamt|zwischen|end)(?:summe|betrag)"
+)
 _MENTION = re.compile(rf"^\W*(?:{_WORD})\b|\b(?:{_WORD})\W*$")
 _LABEL = re.compile(
     rf"\W*(?:{_WORD})(?: (?:for|fur|pour|para) .*| ?\(.*\)|(?: (?:general|amount|paid|payments?|due|spend|value|to pay"

@@ -101,7 +101,12 @@ class _Builder:
 
     def _end(self, _: str) -> None:
         if len(self.path) == self.open[-1].depth:
-            self.open.pop().end = self.parser.CurrentByteIndex
+            block = self.open.pop()
+            block.end = self.parser.CurrentByteIndex
+            if not block.values and not block.children:
+                raise Unreadable(
+                    f"{block.name} is empty in line {self.parser.CurrentLineNumber}. Export the file again."
+                )
         elif text := "".join(self.text).strip():
             if len(text) > limits.MAX_CELL_LENGTH:
                 raise limits.cell_too_long(self.transfers)

@@ -1,0 +1,69 @@
+"""A NACHA release. Kept entries are copied whole, trace numbers too; controls and offsets are worked out again."""
+
+import string
+from dataclasses import replace
+from datetime import datetime
+
+from compliance.intake.nacha_offsets import find_offsets
+from compliance.intake.nacha_records import AMOUNT, BLOCK, FILLER, AchFile, Controls, Entry, parse
+from compliance.intake.text import Text, decode
+
+_CREATED = slice(23, 33)
+_MODIFIER = slice(33, 34)
+_MODIFIERS = string.ascii_uppercase[1:] + string.digits  # "A" is what nearly every original has
+
+
+def reduce(data: bytes, keep: frozenset[int], *, number: int, serial: int, at: datetime) -> bytes:
+    text = decode(data)
+    original = parse(text)
+    offsets = find_offsets(original)
+    release = AchFile(_header(original.header, serial, at), control=original.control)
+    for batch in original.batches:
+        entries = (_released(entry, keep, offsets, first=number == 1) for entry in batch.entries)
+        if kept := [entry for entry in entries if entry]:
+            release.batches.append(replace(batch, entries=kept))
+    return text.encode(_joined(_records(release), text))
+
+
+def _released(entry: Entry, keep: frozenset[int], offsets: dict[int, list[Entry]], *, first: bool) -> Entry | None:
+    if entry.row in offsets:
+        amount = sum(payment.amount for payment in offsets[entry.row] if payment.row in keep)
+        return replace(entry, record=_put(entry.record, AMOUNT, amount)) if amount else None
+    if entry.is_payment:
+        return entry if entry.row in keep else None
+    pays_nobody = entry.is_debit or not entry.amount
+    return entry if first and pays_nobody else None
+
+
+def _header(header: str, serial: int, at: datetime) -> str:
+    """A bank takes two files with the same date and modifier for the same file."""
+    modifier = _MODIFIERS[(serial - 1) % len(_MODIFIERS)]
+    header = _put(header, _MODIFIER, "A" if modifier == header[_MODIFIER] else modifier)
+    return _put(header, _CREATED, f"{at:%y%m%d%H%M}")
+
+
+def _records(ach: AchFile) -> list[str]:
+    records = [ach.header]
+    for batch in ach.batches:
+        records.append(batch.header)
+        records += [record for entry in batch.entries for record in (entry.record, *entry.addenda)]
+        records.append(_with_controls(batch.control, batch.controls()))
+    records.append(_with_controls(ach.control, ach.controls()))
+    return records + [FILLER] * (-len(records) % BLOCK)
+
+
+def _with_controls(record: str, controls: Controls) -> str:
+    for place, value in controls.values():
+        record = _put(record, place, value)
+    return record
+
+
+def _put(record: str, place: slice, value: int | str) -> str:
+    return record[: place.start] + str(value).zfill(place.stop - place.start) + record[place.stop :]
+
+
+def _joined(records: list[str], original: Text) -> str:
+    """With the original's line endings, or with none if it had none."""
+    lines = [line for line in original.lines if line.strip()]
+    between, last = (line[len(line.rstrip("\r\n")) :] for line in (lines[0], lines[-1]))
+    return (between if len(lines) > 1 else "").join(records) + last
