@@ -27,7 +27,7 @@ class Rules:
 
 async def investigate(payment_id: int, transcript: Transcript, bots: Bots | None) -> AsyncIterator[Step]:
     """`transcript` opens with the rules' introduction. A second word from them ends the model's part."""
-    if bots and not any(message.speaker == "rules" for message in transcript.messages[1:]):
+    if bots and not _rules_took_over(transcript):
         async for step in bots.investigate(transcript):
             if not isinstance(step, Stop):
                 yield step
@@ -46,16 +46,20 @@ async def investigate(payment_id: int, transcript: Transcript, bots: Bots | None
 
 
 def advice(transcript: Transcript) -> dict[str, Any] | None:
-    """The model's last word. One that names a payment it was never shown recommends nothing."""
-    said = [message for message in transcript.messages if message.usage.calls]
-    if not said or said[-1].calls or said[-1].ending != "complete" or not (text := said[-1].text.strip()):
+    """The model's last word, if it did its part. One that names a payment it was never shown recommends nothing."""
+    if _rules_took_over(transcript) or (last := transcript.messages[-1]).calls or not last.usage.calls:
         return None
+    text = last.text.strip()
     stated = RECOMMENDATION.search(text)
     return {
         "recommendation": stated[1].lower() if stated and UNVERIFIED not in text else "unsure",
         "why": text[: stated.start()].strip() if stated else text,
         "cites": cited(text),
     }
+
+
+def _rules_took_over(transcript: Transcript) -> bool:
+    return any(message.speaker == "rules" for message in transcript.messages[1:])
 
 
 def _falls_short(stop: Stop, payment_id: int) -> str:

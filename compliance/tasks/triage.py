@@ -19,7 +19,7 @@ LONGEST_WAIT_SECONDS = 60
 def run(lease: Lease) -> None:
     """After a restart or an outage, only the payments that are still waiting are asked about."""
     batch = Batch.objects.select_related("policy_version").get(pk=lease.subject)
-    entries = history.entries_of(actions.awaiting(batch).order_by("-stake", "row"))
+    entries = history.entries_of(actions.awaiting(batch).order_by("row"))
     try:
         if batch.policy_version.policy.modes["agent"] is Mode.OFF:
             actions.record_triage(lease, batch, [entry.id for entry in entries], {}, model="")

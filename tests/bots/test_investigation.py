@@ -26,7 +26,7 @@ ASKS = ("finance_bot", "request")
 
 def investigated(model, *script, text=INITECH):
     model.script.extend(script)
-    return upload(text).payments.get().conversation
+    return upload(text, "screen", "converse").payments.get().conversation
 
 
 def test_with_no_model_the_rules_run_the_check_for_each_payment_of_the_reference_run():
@@ -102,14 +102,14 @@ def test_the_analysts_reading_stays_out_of_finance_bots_context(model):
         (Reply("Half a", then="drop"), "connection"),
         (Reply(refusal="No."), "refused"),
         (Reply(""), "empty"),
-        (Reply("All fine."), "did not run the duplicate check"),
+        (Reply("Recommendation: approve"), "did not run the duplicate check"),
         (call("get_policy"), "kept calling tools"),
     ],
 )
 def test_where_the_model_falls_short_the_rules_finish(model, reply, why):
     model.otherwise = reply
     conversation = investigated(model)
-    assert why in texts(conversation, "notice")[0]
+    assert why in texts(conversation, "notice")[0] and conversation.advice is None
     assert said(conversation)[-3:] == [*CHECKED[1:], ASKS]
 
 
