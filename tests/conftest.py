@@ -7,12 +7,19 @@ import pytest
 from django.core.cache import cache
 from django.core.management import call_command
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 
 from compliance.models import Role
 from tests import office
 
 GUARDS = ("event_not_changed", "event_not_deleted")
+
+
+def pytest_sessionstart():
+    """Django refills these tables after every test, which takes longer than most tests. Countersign reads neither."""
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(import_module("django.contrib.contenttypes.management").create_contenttypes)
 
 
 @pytest.hookimpl(tryfirst=True)

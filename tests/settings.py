@@ -15,3 +15,5 @@ atexit.register(shutil.rmtree, os.environ["COUNTERSIGN_HOME"], ignore_errors=Tru
 from compliance.config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if not os.environ["DATABASE_URL"]:
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # noqa: F405

@@ -1,9 +1,13 @@
 """Loading the sample company, and taking it out again without a trace in later screening."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from compliance import sample
 from compliance.actions import withdrawal
 from compliance.actions.audit import Refused, action
-from compliance.actions.uploads import import_history, submit
+from compliance.actions.uploads import import_history, set_cut_off, submit
 from compliance.checks.keys import vendor_key
 from compliance.intake import Options
 from compliance.models import Batch, PolicyVersion, User, Vendor
@@ -22,7 +26,8 @@ def load(*, by: User) -> Batch:
         Vendor.objects.filter(key=vendor_key(name), phone="").update(phone=phone)
     typed = Upload.read(sample.REFERENCE_RUN.encode(), "sample-reference-run.txt", policy, Options(currency="USD"))
     reference = submit(typed, by=by, is_sample=True)
-    submit(Upload.read(run, "sample-weekly-run.csv", policy), by=by, is_sample=True)
+    weekly = submit(Upload.read(run, "sample-weekly-run.csv", policy), by=by, is_sample=True)
+    set_cut_off(weekly, timezone.now().replace(minute=0, second=0, microsecond=0) + timedelta(hours=3), by=by)
     return reference
 
 

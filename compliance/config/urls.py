@@ -4,3 +4,4 @@ urlpatterns = [
     path("", include("compliance.web.urls")),
     path("api/", include("compliance.api.urls")),
 ]
+handler400 = "compliance.api.errors.bad_request"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from django.utils.dateformat import format as format_date
 
@@ -45,10 +46,17 @@ def mark(this: str, that: str, *, whole: bool = False) -> tuple[Marked, Marked]:
     if whole or max(len(this), len(that)) > 300 or matcher.ratio() < ALIKE:
         return [(this, this != that)], [(that, this != that)]
     edits = matcher.get_opcodes()
+    if len(this) == len(that) and sum(a != b for a, b in zip(this, that, strict=True)) <= 2:
+        return _by_place(this, that), _by_place(that, this)  # a swap is two changes, not one moved character
     return (
         [(this[start:end], tag != "equal") for tag, start, end, _, _ in edits if end > start],
         [(that[start:end], tag != "equal") for tag, _, _, start, end in edits if end > start],
     )
+
+
+def _by_place(text: str, other: str) -> Marked:
+    runs = groupby(zip(text, other, strict=True), key=lambda pair: pair[0] != pair[1])
+    return [("".join(mine for mine, _ in run), differs) for differs, run in runs]
 
 
 def _shown(payment: Payment) -> dict[str, str]:

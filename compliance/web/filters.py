@@ -33,7 +33,7 @@ class Figure(django_filters.NumberFilter):
 class PaymentFilter(django_filters.FilterSet):
     q = django_filters.CharFilter(label="Vendor, invoice or memo", method="containing", max_length=200)
     check = django_filters.ChoiceFilter(
-        label="Check", choices=CHECKS.items(), empty_label="Any check", method="found_by"
+        label="Check", choices=list(CHECKS.items()), empty_label="Any check", method="found_by"
     )
     least = Figure(label="From amount", lookup_expr="gte")
     most = Figure(label="To amount", lookup_expr="lte")

@@ -59,7 +59,7 @@ class PolicyForm(forms.Form):
             modes = {mode: words for mode, words in MODES.items() if (check, mode) != ("agent", Mode.REJECT)}
             if check == "duplicate":
                 modes[Mode.REJECT] = "Reject when certain"
-            self.fields[f"mode_{check}"] = forms.ChoiceField(label=label, choices=modes.items())
+            self.fields[f"mode_{check}"] = forms.ChoiceField(label=label, choices=list(modes.items()))
         for field in self.fields.values():
             field.disabled = not editable
 

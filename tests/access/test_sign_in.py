@@ -89,6 +89,7 @@ def test_a_required_second_factor_must_be_set_up_and_is_then_asked_for(admin):
     installation.require_totp(True, by=admin)
     client = sign_in(admin)
     assert client.get(reverse("queue")).url == reverse("mfa_activate_totp")
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
     secret = client.get(reverse("mfa_activate_totp")).context["form"].secret
 
     def code():

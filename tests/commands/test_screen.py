@@ -59,8 +59,8 @@ def test_a_missing_file_is_a_message(manage, tmp_path):
 
 
 def test_a_files_text_cannot_steer_the_terminal(manage, saved):
-    printed = manage("screen", saved("run.csv", table("Acme\x1b[2J [bold]x,1,5.00,2025-03-03,Paper")), "--dry-run")
-    assert "\x1b" not in printed
+    printed = manage("screen", saved("run.csv", table("Acme\u202e [bold]x,1,5.00,2025-03-03,Paper")), "--dry-run")
+    assert "\u202e" not in printed
     assert "[bold]" in printed
 
 

@@ -60,6 +60,11 @@ def test_the_characters_that_differ_are_marked():
     )
 
 
+def test_a_swap_and_a_missing_character_are_marked_as_such():
+    assert mark("44064", "44046")[0] == [("440", False), ("64", True)]
+    assert mark("44064", "4464") == ([("44", False), ("0", True), ("64", False)], [("44", False), ("64", False)])
+
+
 def test_an_automatic_approval_shows_what_it_passed_and_not_what_could_not_run(reviewer, signed_in):
     imported(PAID)
     page = signed_in(reviewer).get(screened(ROUTINE).payments.get().get_absolute_url()).text
