@@ -7,7 +7,7 @@ from heapq import nlargest
 from operator import attrgetter
 
 from compliance.checks.entry import Entry
-from compliance.checks.past import LARGEST, RECENT
+from compliance.checks.past import FEW, LARGEST, RECENT
 
 PLACEHOLDER_IDS = 5
 
@@ -42,6 +42,17 @@ class Habits:
     def most_paid(self) -> dict[str, int]:
         most = {currency: amounts[-1] for currency, amounts in self.amounts.items()}
         return most | {entry.currency: entry.amount for entry in reversed(self.largest)}
+
+    def nudged(self, amount: int) -> list[Entry]:
+        """The latest few payments that differ from this amount only in the cents."""
+        return [entry for entry in self._by_units.get(amount // 100, ()) if entry.amount != amount][-FEW:]
+
+    @cached_property
+    def _by_units(self) -> dict[int, list[Entry]]:
+        grouped = defaultdict(list)
+        for entry in self.recent:
+            grouped[entry.amount // 100].append(entry)
+        return grouped
 
     @cached_property
     def memos(self) -> set[str]:

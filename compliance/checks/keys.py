@@ -8,76 +8,16 @@ from anyascii import anyascii
 LONGEST = 100
 
 # Forms that are no ordinary word go wherever they stand, as in "OOO Vostok" and "Acme Ltd UK".
-LEGAL_FORMS = frozenset(
-    [
-        "ltd",
-        "limited",
-        "inc",
-        "incorporated",
-        "llc",
-        "llp",
-        "plc",
-        "corp",
-        "corporation",
-        "co",
-        "company",
-        "gmbh",
-        "mbh",
-        "ohg",
-        "sarl",
-        "srl",
-        "sprl",
-        "bvba",
-        "ltda",
-        "pty",
-        "pte",
-        "pvt",
-        "bhd",
-        "sdn",
-        "ooo",
-        "oao",
-        "zao",
-        "pao",
-        "jsc",
-        "ojsc",
-        "cjsc",
-        "pjsc",
-        "fze",
-        "fzco",
-        "fzc",
-        "pllc",
-        "cic",
-        "oyj",
-        "aps",
-    ]
-)
+LEGAL_FORMS = frozenset({
+    "ltd", "limited", "inc", "incorporated", "llc", "llp", "plc", "corp", "corporation", "co", "company", "gmbh",
+    "mbh", "ohg", "sarl", "srl", "sprl", "bvba", "ltda", "pty", "pte", "pvt", "bhd", "sdn", "ooo", "oao", "zao",
+    "pao", "jsc", "ojsc", "cjsc", "pjsc", "fze", "fzco", "fzc", "pllc", "cic", "oyj", "aps",
+})  # fmt: skip
 # These are initials or words too ("AB Foods", "Spa Supplies"), so they go only from the end.
-TRAILING_FORMS = frozenset(
-    [
-        "lp",
-        "pc",
-        "ag",
-        "kg",
-        "ug",
-        "ev",
-        "sa",
-        "sas",
-        "spa",
-        "sl",
-        "slu",
-        "bv",
-        "nv",
-        "ab",
-        "as",
-        "asa",
-        "oy",
-        "se",
-        "kk",
-        "cv",
-        "sro",
-        "kft",
-    ]
-)
+TRAILING_FORMS = frozenset({
+    "lp", "pc", "ag", "kg", "ug", "ev", "sa", "sas", "spa", "sl", "slu", "bv", "nv", "ab", "as", "asa", "oy", "se",
+    "kk", "cv", "sro", "kft",
+})  # fmt: skip
 JOINING_WORDS = frozenset({"the", "and", "und", "et"})
 
 _DOTTED = re.compile(r"(?<=\b[a-z])[./] ?(?=[a-z]\b)|['`]")
@@ -85,9 +25,9 @@ _WORD = re.compile(r"[a-z0-9]+")
 _UMLAUT = re.compile(r"(?<=[aou])e")
 _NOT_PLAIN = re.compile(r"[^A-Z0-9]+")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
-_NO_NUMBER = frozenset(
-    {"NA", "NONE", "NIL", "NULL", "TBA", "TBC", "TBD", "UNKNOWN", "NOTPROVIDED", "NONREF", "VARIOUS"}
-)
+_NO_NUMBER = frozenset({
+    "NA", "NONE", "NIL", "NULL", "TBA", "TBC", "TBD", "UNKNOWN", "NOTPROVIDED", "NONREF", "VARIOUS",
+})  # fmt: skip
 _SCANNED = str.maketrans("OILSBZ", "011582")
 _LABEL = re.compile(r"^(?:0|1NV(?:01CE)?(?:N0|NR)?)+(?=.)")
 

@@ -41,11 +41,11 @@ def is_cut_from(short: str, full: str) -> bool:
 def alike(one: str, other: str) -> bool:
     """Whether two names could be one business: mistyped, cut short, reordered, abbreviated or with a word added."""
     short, long = sorted((vendor_key(one), vendor_key(other)), key=len)
-    if OSA.distance(short, long) <= slips_allowed(long) or (len(short) >= 3 and long.startswith(short)):
+    if OSA.distance(short, long) <= slips_allowed(long) or (len(short) >= SHORTEST and long.startswith(short)):
         return True
     few, many = sorted((name_words(one), name_words(other)), key=len)
     initials = "".join(word[0] for word in many)
-    return bool(few) and (set(few) <= set(many) or few == [initials] or (few[0] == many[0] and len(few[0]) >= 5))
+    return bool(few) and (set(few) <= set(many) or few == [initials])
 
 
 class NearKeys:

@@ -22,7 +22,6 @@ VAGUE_PHRASES = (
     "confidential",
     "misc",
     "miscellaneous",
-    "other",
     "various",
     "sundry",
     "as discussed",

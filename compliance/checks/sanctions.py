@@ -5,6 +5,7 @@ from functools import cache
 from compliance.checks.entry import Entry
 from compliance.checks.finding import Finding
 from compliance.checks.keys import vendor_key
+from compliance.checks.names import may_be_cut
 from compliance.checks.setting import Check, Setting
 
 
@@ -12,9 +13,13 @@ def prepare(setting: Setting) -> Check:
     watchlist, cleared = setting.past.watchlist, setting.past.cleared
 
     @cache
-    def finding(vendor: str) -> Finding | None:
+    def finding(vendor: str, cut: bool) -> Finding | None:
         key = vendor_key(vendor)
-        hits = [hit for hit in watchlist.find(vendor) if (key, hit.entry) not in cleared] if watchlist else []
+        hits = (
+            [hit for hit in watchlist.find(vendor, may_be_cut=cut) if (key, hit.entry) not in cleared]
+            if watchlist
+            else []
+        )
         if not hits:
             return None
         best, entries = hits[0], list(dict.fromkeys(hit.entry for hit in hits))
@@ -27,6 +32,6 @@ def prepare(setting: Setting) -> Check:
         )
 
     def check(payment: Entry) -> Finding | None:
-        return finding(payment.vendor)
+        return finding(payment.vendor, payment.format == "nacha" and may_be_cut(payment.vendor)) if watchlist else None
 
     return check

@@ -22,6 +22,7 @@ class Vendors:
         self._taught: dict[str, list[Entry]] = defaultdict(list)
         self._habits: dict[str, Habits] = {}
         self._near: dict[str, list[str]] = {}
+        self._kin: dict[str, list[str]] = {}
         self._uncut: dict[str, str] = {}
         for entry in sorted((entry for entry in payments if entry.teaches), key=attrgetter("date")):
             self._taught[entry.vendor_key].append(entry)
@@ -68,6 +69,14 @@ class Vendors:
         if key not in self._near:
             self._near[key] = self._index.near(key)[: names.MOST_NEAR]
         return self._near[key]
+
+    def kin(self, key: str) -> list[str]:
+        """For a key that is not known, the known ones that may be the same vendor under another record."""
+        if key in self.names:
+            return []
+        if key not in self._kin:
+            self._kin[key] = self.near(key) + self._index.starting_alike(key)[: names.MOST_NEAR]
+        return self._kin[key]
 
     @cached_property
     def _index(self) -> names.NearKeys:

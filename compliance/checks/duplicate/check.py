@@ -20,8 +20,9 @@ def prepare(setting: Setting, *, among_themselves: bool = True) -> Check:
             return None
         key = setting.vendors.key_of(payment)
         candidates = ledger.numbered_like(payment, key)
-        for vendor_key in dict.fromkeys((key, payment.vendor_key, *setting.vendors.near(key))):
+        for vendor_key in dict.fromkeys((key, payment.vendor_key, *setting.vendors.kin(key))):
             candidates += ledger.same_amount(payment, vendor_key)
+        candidates += setting.vendors.habits(key).nudged(payment.amount)
         finding = _judge(Evidence(payment, list(dict.fromkeys(candidates)), setting, run)) if candidates else None
         if among_themselves and not (finding and finding.rejects and may_reject):
             ledger.add(payment)
@@ -61,8 +62,7 @@ def _grade(evidence: Evidence, pair: Pair) -> Grade:
         return likely.with_altered_amount(evidence, pair)
     if pair.number is Likeness.SAME:
         return repeats.with_same_number(evidence, pair)
-    if pair.number is Likeness.BOTH_MISSING or (
-        pair.number is Likeness.ROUNDED and not pair.other.invoice_key and not evidence.payment.invoice_key
-    ):
+    is_unnumbered = not (evidence.payment.invoice_key or pair.other.invoice_key)
+    if is_unnumbered and pair.number in (Likeness.BOTH_MISSING, Likeness.ROUNDED):
         return repeats.without_numbers(evidence, pair)
     return likely.with_altered_number(evidence, pair)

@@ -13,6 +13,8 @@ from compliance.checks.habits import Habits
 from compliance.checks.policy import Policy
 from compliance.checks.setting import Setting
 
+SEQUENCE_REACH = 10
+SEQUENCE_DAYS = 4
 BANK_FORMATS = ("nacha", "pain.001")
 
 
@@ -101,11 +103,17 @@ class Evidence:
         return is_odd and len(self.same_amount) == 1 and self.habits.repeats_amounts < 0.1
 
     def continues_sequence(self, other: Entry) -> bool:
-        """Whether the invoices next to this one are being paid with it, as a mistyped number's would not be."""
+        """Whether the invoices around this one are being paid with it, and the other's number is out of their range."""
         payment = self.payment
-        keys = numbers.neighbours(payment.invoice, 3) - {other.invoice_key}
-        beside = (self.run.numbered.get((payment.vendor_key, key)) for key in keys)
-        return any(entry and entry.date == payment.date for entry in beside)
+        reach = min(SEQUENCE_REACH, numbers.distance(payment, other) // 2)
+        beside = (
+            self.run.numbered.get((payment.vendor_key, key)) for key in numbers.neighbours(payment.invoice, reach)
+        )
+        return any(entry and entry.days_from(payment) <= SEQUENCE_DAYS for entry in beside)
+
+    @property
+    def is_large(self) -> bool:
+        return self.payment.amount * 2 >= self.policy.limit(self.payment.currency)
 
     def is_out_of_style(self, other: Entry) -> bool:
         """Whether the vendor's numbers have one look, which the other payment's has and this one's lacks."""

@@ -1,6 +1,7 @@
 """How one invoice number could have become another."""
 
 import re
+from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
 from functools import cache
@@ -13,6 +14,7 @@ from compliance.checks.entry import Entry
 from compliance.checks.keys import invoice_key, is_rounded, plain
 
 _RUN = re.compile(r"[A-Z]+|\d+")
+_DIGITS = re.compile(r"\d{1,18}")
 _TAIL = re.compile(r"(?:[\W_]+\d{1,2}|[\W_]*(?:COPY|DUP\w*|REV\w*|[A-Z])|[\W_]+[A-Z]+)\W*$", re.IGNORECASE)
 _HEAD = re.compile(r"^\W*[A-Z]+[\W_]*(?=\d)", re.IGNORECASE)
 _REFERENCE = re.compile(r"[\w/-]*\d[\w/-]*")
@@ -84,7 +86,10 @@ def _compare_missing(one: Entry, other: Entry) -> Likeness:
     if one.invoice_key and is_rounded(other.invoice):
         return Likeness.ROUNDED if _rounds_to(one.invoice, other.invoice) else Likeness.DIFFERENT
     if one.invoice_key:
-        return Likeness.QUOTED if one.invoice_key in quoted(other.memo) else Likeness.ONE_MISSING
+        is_quoted = one.invoice_key in quoted(other.memo) or (
+            figures(one) >= 5 and plain(one.invoice) in plain(other.memo)
+        )
+        return Likeness.QUOTED if is_quoted else Likeness.ONE_MISSING
     if is_rounded(other.invoice):
         return Likeness.ROUNDED if one.invoice == other.invoice else Likeness.DIFFERENT
     return Likeness.ONE_MISSING if is_rounded(one.invoice) else Likeness.BOTH_MISSING
@@ -134,22 +139,25 @@ def is_date(entry: Entry) -> bool:
     return _dates_around(entry.date.year).fullmatch(text) is not None or _MONTH_NAME.search(text) is not None
 
 
+def is_day(entry: Entry) -> bool:
+    """The number is only the day of this very payment."""
+    return plain(entry.invoice) in (f"{entry.date:%m%d%y}", f"{entry.date:%d%m%y}", f"{entry.date:%Y%m%d}")
+
+
 @cache
 def _dates_around(year: int) -> re.Pattern[str]:
     years = f"(?:{'|'.join(_YEAR.format((year + step) % 100) for step in (-1, 0, 1))})"
     return re.compile(f"{_MONTH}{_DAY}?{years}|{_DAY}{_MONTH}{years}|{years}{_MONTH}{_DAY}?")
 
 
-def neighbours(number: str, reach: int) -> set[str]:
-    """The numbers just before and after this one, counting in its longest run of digits."""
+def neighbours(number: str, reach: int) -> Iterator[str]:
+    """The keys of the numbers around this one, nearest first, counting in its longest run of digits."""
     text = anyascii(number).upper()
-    run = max(re.finditer(r"\d{1,18}", text), key=lambda found: len(found[0]), default=None)
-    if run is None:
-        return set()
-    steps = (step for step in range(-reach, reach + 1) if step and int(run[0]) + step >= 0)
-    return {
-        invoice_key(f"{text[: run.start()]}{int(run[0]) + step:0{len(run[0])}}{text[run.end() :]}") for step in steps
-    }
+    if run := max(_DIGITS.finditer(text), key=lambda found: (len(found[0]), found.start()), default=None):
+        before, after, value = text[: run.start()], text[run.end() :], int(run[0])
+        for step in range(1, reach + 1):
+            for beside in (value - step, value + step):
+                yield invoice_key(f"{before}{abs(beside):0{len(run[0])}}{after}")
 
 
 def distance(one: Entry, other: Entry) -> int:

@@ -25,13 +25,11 @@ NEW_YEAR_DAYS = 300
 
 def with_same_number(evidence: Evidence, pair: Pair) -> Grade:
     if pair.other.standing is Standing.RETURNED:
-        return (
-            Grade.LIKELY if pair.days < SHORTEST_PERIOD or not _in_rhythm(evidence, _series(evidence)) else Grade.NONE
-        )
+        return Grade.LIKELY if pair.days < SHORTEST_PERIOD or not in_rhythm(evidence, _series(evidence)) else Grade.NONE
     series = _series(evidence)
     if pair.together:
         return Grade.NONE if evidence.habits.lists_equal_lines else Grade.LIKELY
-    if _was_credited(evidence, series) or _in_rhythm(evidence, series):
+    if _was_credited(evidence, series) or in_rhythm(evidence, series):
         return Grade.NONE
     return Grade.LIKELY if _is_doubtful(evidence, pair, series) else Grade.CERTAIN
 
@@ -81,7 +79,7 @@ def without_numbers(evidence: Evidence, pair: Pair) -> Grade:
     if pair.days > evidence.policy.repeat_days or (memo is Likeness.DIFFERENT and not same_invoice_date):
         return Grade.NONE
     series = [entry for entry in evidence.same_amount if _compare_memos(evidence, entry) is not Likeness.DIFFERENT]
-    if _in_rhythm(evidence, series) or _is_frequent(evidence, pair, series):
+    if in_rhythm(evidence, series) or _is_frequent(evidence, pair, series):
         return Grade.NONE
     exact = (pair.payee, pair.number, pair.amount, memo) == (Payee.SAME, Likeness.BOTH_MISSING, Gap.NONE, Likeness.SAME)
     may_be_another = pair.together or same_invoice_date is False or _has_credit_note(evidence, pair)
@@ -111,7 +109,7 @@ def _days_paid(series: list[Entry]) -> list[date]:
     return sorted({entry.date for entry in series if entry.teaches})
 
 
-def _in_rhythm(evidence: Evidence, series: list[Entry]) -> bool:
+def in_rhythm(evidence: Evidence, series: list[Entry]) -> bool:
     period = steady_period(_days_paid(series))
     return period is not None and is_due(min(map(evidence.payment.days_from, series)), period)
 
