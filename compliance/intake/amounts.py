@@ -55,6 +55,9 @@ def split(text: str) -> Written | None:
 
 
 def to_minor(written: Written, mark: DecimalMark, currency: str) -> int:
+    whole, _, cents = written.digits.partition(".")
+    if mark == "point" and len(cents) == PLACES[currency] and len(whole) < 9 and (whole + cents).isdigit():
+        return -int(whole + cents) if written.negative else int(whole + cents)  # nearly every amount, and quickly
     number = _NUMBER[mark].fullmatch(written.digits)
     if not number:
         example = "1,250.00" if mark == "point" else "1.250,00"

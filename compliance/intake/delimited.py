@@ -33,7 +33,11 @@ def header_delimiter(text: Text) -> str | None:
 def guess_delimiter(text: Text) -> str:
     import clevercsv  # slow to import, and needed only for a file without a known header
 
-    dialect = clevercsv.Detector().detect("".join(_head(text))[:20_000], delimiters=DELIMITERS)
+    sample = "".join(_head(text))[:20_000].replace("\0", "")
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=DELIMITERS)
+    except clevercsv.Error:
+        raise Unreadable("The file is damaged: it has no rows and columns. Save it again as CSV.") from None
     return str(dialect.delimiter) if dialect and dialect.delimiter and dialect.delimiter in DELIMITERS else ","
 
 
@@ -63,11 +67,12 @@ def records(text: Text, delimiter: str) -> Iterator[tuple[Cells, str]]:
 
 def _badly_quoted(lines: list[str], delimiter: str, row: int, error: csv.Error) -> Cells:
     """`"Acme" Ltd` is harmless within a line. A quote left open would swallow the payments after it."""
-    if len(lines) > 1 or "end of data" in str(error):
-        raise Unreadable(f"A quotation mark in row {row} is never closed. Close it or remove it.")
     if len(lines[0]) > limits.MAX_CELL_LENGTH:
         raise limits.cell_too_long(row)
-    return _split(lines[0], delimiter)
+    cells = _split(lines[0], delimiter)
+    if len(lines) > 1 or "end of data" in str(error) or cells[-1].endswith(("\r", "\n")):
+        raise Unreadable(f"A quotation mark in row {row} is never closed, or is out of place. Mend it or remove it.")
+    return cells
 
 
 def _split(line: str, delimiter: str) -> Cells:

@@ -11,7 +11,10 @@ from compliance.intake.reading import FIELDS, REQUIRED, Question, shorten
 from compliance.intake.text import tidy
 
 # Beside any of these, "Account" is a ledger's account or the payer's own, and no vendor's bank account.
-_LEDGER = keys("split, transaction type, account type, document type, balance, posting date, company code, clr")
+_LEDGER = keys(
+    "split, internal id, document no, transaction type, account type, document type, balance, "
+    "posting date, company code, clr"
+)
 _ANY_ACCOUNT = keys("account, account no, acct, acct no, konto, konto no, compte, cuenta, bank account")
 # Beside any of these, the file is from SAP, whose "Reference" is the vendor's invoice number.
 _SAP = keys("company code, cocd, buchungskreis, bukr, assignment, zuordnung, name 1, pstng date, amount in doc curr")

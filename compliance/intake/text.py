@@ -30,6 +30,7 @@ class Text:
 def decode(data: bytes) -> Text:
     import chardet  # slow to import, and most processes never read a file
 
+    data = data.removesuffix(b"\x1a")  # DOS programs end a file with Ctrl-Z
     found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"], max_bytes=len(data))
     if not found["encoding"]:
         raise Unreadable(_NOT_TEXT)
@@ -43,8 +44,7 @@ def decode(data: bytes) -> Text:
     if content.count("\n") + content.count("\r") - content.count("\r\n") > limits.MAX_LINES:
         raise limits.too_many_rows()
     mark = "\ufeff" if content.startswith("\ufeff") else ""
-    body = content.removeprefix(mark).removesuffix("\x1a")  # DOS programs end a file with Ctrl-Z
-    return Text(io.StringIO(body, newline="").readlines(), encoding, mark)
+    return Text(io.StringIO(content.removeprefix(mark), newline="").readlines(), encoding, mark)
 
 
 def tidy(value: str) -> str:

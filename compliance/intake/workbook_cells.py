@@ -1,7 +1,7 @@
 """A script: a workbook's bytes on standard input, its sheets pickled on standard output.
 
 It runs as a process of its own because the parser sets memory aside for a sheet's whole rectangle. One stray cell in
-the far corner, or one damaged byte, can ask for more than the machine has, and that aborts the process that asked.
+a far corner, or one damaged byte, can ask for gigabytes, and a failed request aborts the process that made it.
 """
 
 import contextlib

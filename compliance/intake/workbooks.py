@@ -70,7 +70,8 @@ def load_values(data: bytes) -> tuple[str, dict[str, Values]]:
     except subprocess.TimeoutExpired:
         raise Unreadable(_DAMAGED) from None
     if done.returncode:
-        raise limits.too_many_cells() if b"memory allocation" in done.stderr else Unreadable(_DAMAGED)
+        too_large = b"Cell limit exceeded" in done.stderr or b"memory allocation" in done.stderr
+        raise limits.too_many_cells() if too_large else Unreadable(_DAMAGED)
     sheets = pickle.loads(done.stdout)
     if sheets == "password":
         raise Unreadable("The workbook is protected with a password. Save a copy without one.")
