@@ -1,4 +1,4 @@
-"""Every operation says what it needs, and the token is checked before the request's body is read."""
+"""Every operation says what it needs, and the token is checked before its arguments are."""
 
 from typing import Any
 

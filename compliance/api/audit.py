@@ -4,11 +4,11 @@ from pydantic import BaseModel
 
 from compliance.api import batches
 from compliance.api.access import Request, needs
+from compliance.api.downloads import download
 from compliance.api.inputs import Id
 from compliance.exports import evidence
 from compliance.models import AuditHead
 from compliance.permissions import May
-from compliance.web.replies import download
 
 router = Router(tags=["Audit"])
 

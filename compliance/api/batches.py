@@ -6,13 +6,13 @@ from ninja import Query, Router
 
 from compliance.api import outputs
 from compliance.api.access import Request, needs
+from compliance.api.downloads import download
 from compliance.api.inputs import Id, Name
 from compliance.api.paging import Page, Paging
 from compliance.exports.formats import FORMATS
 from compliance.exports.summary import Report, report_on
 from compliance.models import Batch, Status
 from compliance.permissions import May
-from compliance.web.replies import download
 
 router = Router(tags=["Read"])
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.core.exceptions import PermissionDenied, RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import BadRequest, PermissionDenied, RequestDataTooBig, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.views import defaults
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from pydantic import BaseModel, Field
 
@@ -15,7 +16,7 @@ from compliance.actions.uploads import AlreadyUploaded
 from compliance.intake import Unreadable
 
 FAULTS_SHOWN = 20
-MALFORMED = (400, "malformed", "The request's body cannot be parsed.")
+MALFORMED = (400, "malformed", "The request cannot be parsed.")
 
 
 class WrongMethod(Exception): ...
@@ -33,6 +34,7 @@ REFUSALS: dict[type[Exception], tuple[int, str, str]] = {
     Refused: (422, "refused", ""),
     Unreadable: (422, "unreadable", ""),
     ValidationError: (422, "invalid", ""),
+    BadRequest: (400, "malformed", ""),
     HttpError: MALFORMED,
     MultiPartParserError: MALFORMED,
     SuspiciousOperation: MALFORMED,
@@ -53,18 +55,28 @@ def refuse(request: HttpRequest, error: Any) -> JsonResponse:
     return JsonResponse(body, status=status, headers={"WWW-Authenticate": "Bearer"} if status == 401 else None)
 
 
-def with_json_405(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Ninja answers a wrong method itself, in plain text."""
+def in_json(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Ninja answers a wrong method, and a request for its root, without its own handlers."""
 
     @wraps(view)
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        response = view(request, **arguments)
+        try:
+            response = view(request, **arguments)
+        except Http404 as absent:
+            return refuse(request, absent)
         if response.status_code == 405:
             allowed, response = response["Allow"], refuse(request, WrongMethod())
             response["Allow"] = allowed
         return response
 
     return answer
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django's `handler400`, for what middleware turns away before it reaches an operation."""
+    if request.path.startswith("/api/"):
+        return refuse(request, exception)
+    return defaults.bad_request(request, exception)
 
 
 def _detail(error: Exception) -> str:

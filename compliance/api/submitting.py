@@ -21,7 +21,7 @@ router = Router(tags=["Submit"])
 MOST_IN_JSON = 50_000
 CHOICES_SHOWN = 20
 ANSWERS = {201: outputs.Batch, 200: outputs.Batch}
-KEY = Header(
+KEY: Any = Header(
     "",
     alias="Idempotency-Key",
     max_length=255,
@@ -66,7 +66,7 @@ class HowToRead(BaseModel):
         return {option: answer for option, answer in told.items() if answer}
 
 
-@router.post("/batches", response=ANSWERS, **needs(May.SUBMIT))
+@router.post("/batches/json", response=ANSWERS, **needs(May.SUBMIT))
 def submit_payments(request: Request, batch: NewBatch, key: str = KEY) -> Status[outputs.Batch]:
     """The payments are stored as a CSV file, which is the batch's original and the form of its release.
 

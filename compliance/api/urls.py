@@ -1,5 +1,5 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.urls import path, re_path
+from django.urls import URLPattern, path, re_path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
@@ -9,6 +9,10 @@ from compliance.api import access, audit, batches, decisions, errors, releases, 
 from compliance.api.inputs import ExactNumbers
 
 AREAS = [submitting, batches, decisions, releases, audit]
+
+
+class Reference(Swagger):
+    template = "integrations/reference.html"
 
 
 class Api(NinjaAPI):
@@ -25,10 +29,10 @@ api = Api(
     urls_namespace="api",
     auth=access.nobody,
     parser=ExactNumbers(),
-    docs=Swagger({"validatorUrl": None, "showExtensions": True}),
+    docs=Reference({"validatorUrl": None, "showExtensions": True, "deepLinking": False}),
 )
 for area in AREAS:
-    api.add_router("", area.router)
+    api.add_router("v1", area.router)
 for kind in errors.REFUSALS:
     api.add_exception_handler(kind, errors.refuse)
 
@@ -40,5 +44,6 @@ def not_found(request: HttpRequest) -> HttpResponse:
 
 routes = api.urls
 for route in routes[0]:
-    route.callback = never_cache(errors.with_json_405(route.callback))
-urlpatterns = [path("v1/", routes), re_path("", not_found, name="api_not_found")]
+    assert isinstance(route, URLPattern)
+    route.callback = never_cache(errors.in_json(route.callback))
+urlpatterns = [path("", routes), re_path("", not_found, name="api_not_found")]

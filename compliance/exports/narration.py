@@ -12,7 +12,7 @@ Kind = Event.Kind
 
 # Facts that are there for verification, or that are shown some other way.
 UNSPOKEN = {"seal", "placed", "sha256", "rules", "number", "payments", "status", "self_approved", "first_approver"}
-UNSPOKEN |= {"token", "webhook", "earlier", "replaces"}
+UNSPOKEN |= {"token", "webhook", "earlier", "replaces", "rows"}
 SELF_APPROVED = "Self-approved"
 
 
@@ -54,7 +54,13 @@ def _fact(name: str, value: Any) -> str:
         case "call_back":
             return call_back(value)
         case "changes" if isinstance(value, list):
-            return " ".join(value)
+            return " ".join(change if isinstance(change, str) else f"({_plain(change)})" for change in value)
+        case "count":
+            return f"{value:,} in all"
+        case "url":
+            return f"Address: {value}"
+        case "policy":
+            return f"Policy version {value}"
         case "findings":
             value = [CHECKS.get(check, check) for check in value]
         case "totals":

@@ -1,6 +1,6 @@
 """The workbook from which an auditor tests a period."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
@@ -8,15 +8,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from compliance.exports import narration, register
-from compliance.exports.sheets import workbook_bytes
+from compliance.exports.sheets import Cell, Rows, workbook_bytes
 from compliance.models import AuditHead, Batch, Event, Finding, Payment, PolicyVersion, Release, Status
 from compliance.models.snapshot import snapshot
 
 Kind = Event.Kind
-Sheet = tuple[Sequence[str], Iterable[list[object]]]
+Sheet = tuple[Sequence[str], Rows]
 
 EARLIEST, LATEST = date(1900, 1, 1), date(2200, 12, 31)
-MOST_ROWS = 1_048_575  # a sheet's limit, less the header
 EVENT_HEADER = ["Event", "When", "Who", "What", "Self-approved", "Details"]
 OVERRIDES = Q(kind=Kind.APPROVED, facts__override=True) | Q(kind__in=(Kind.SANCTIONS_CLEARED, Kind.RULES_ONLY))
 POLICY = Q(kind__in=(Kind.POLICY_PROPOSED, Kind.POLICY_CHANGED, Kind.POLICY_DECLINED))
@@ -53,8 +52,6 @@ def workbook(first: date, last: date) -> bytes:
         events = Event.objects.filter(at__range=span)
         screened = _screened((first, last), span)
         imported = Payment.objects.revealed().filter(status=Status.IMPORTED, date__range=(first, last))
-        if max(screened.count(), imported.count()) > MOST_ROWS:
-            raise BadPeriod("This period has more payments than a sheet holds. Choose a shorter one.")
         changed_account = Exists(Finding.objects.filter(payment=OuterRef("pk"), check_name="bank_change"))
         sheets: dict[str, Sheet] = {
             "About": (["Countersign audit workbook", ""], _about(first, last, zone)),
@@ -80,29 +77,29 @@ def _screened(days: tuple[date, date], span: tuple[datetime, datetime]) -> Query
     return Payment.objects.filter(within, batch__in=runs).exclude(status=Status.MERGED)
 
 
-def _about(first: date, last: date, zone: ZoneInfo) -> list[list[object]]:
+def _about(first: date, last: date, zone: ZoneInfo) -> list[list[Cell]]:
     head = AuditHead.objects.first() or AuditHead()
     return [
         ["Period", f"{first} to {last}, both included ({zone})"],
         ["Made", register.moment(timezone.now())],
         ["Head of the audit log", f"Event {head.sequence}: {head.hash}"],
-        *map(list, CONTENTS.items()),
+        *([sheet, holds] for sheet, holds in CONTENTS.items()),
     ]
 
 
-def _event(event: Event) -> list[object]:
+def _event(event: Event) -> list[Cell]:
     mark = narration.SELF_APPROVED if event.facts.get("self_approved") else None
     when, what = register.moment(event.at), event.get_kind_display()
     return [event.sequence, when, event.actor_name, what, mark, narration.details(event)]
 
 
-def _overrides(events: QuerySet[Event]) -> Iterator[list[object]]:
+def _overrides(events: QuerySet[Event]) -> Iterator[list[Cell]]:
     for event in events.select_related("payment").prefetch_related("batch"):
         assert event.batch is not None
         yield [*_event(event), *(register.what(event.payment, event.batch) if event.payment else [str(event.batch)])]
 
 
-def _never_screened(imported: QuerySet[Payment]) -> Iterator[list[object]]:
+def _never_screened(imported: QuerySet[Payment]) -> Iterator[list[Cell]]:
     imports = Batch.objects.imports().only("kind", "number", "name").in_bulk()
     for payment in imported.order_by("batch_id", "row").iterator(2000):
         batch, rejected = imports[payment.batch_id], payment.despite

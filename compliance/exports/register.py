@@ -9,6 +9,7 @@ from django.utils import timezone
 from compliance import money
 from compliance.checks.wording import masked
 from compliance.exports import narration
+from compliance.exports.sheets import Cell
 from compliance.models import Batch, Payment, Release, Status, User
 
 WHAT = ["Batch", "Row", "Vendor", "Vendor ID", "Invoice", "Date", "Amount", "Currency", "Account", "Memo"]
@@ -20,7 +21,7 @@ HEADER = [
 DECIDED = (Status.APPROVED, Status.REJECTED, Status.RELEASED, Status.RETURNED)
 
 
-def what(payment: Payment, batch: Batch) -> list[object]:
+def what(payment: Payment, batch: Batch) -> list[Cell]:
     return [
         *(str(batch), payment.row, payment.vendor, payment.vendor_id, payment.invoice, payment.date),
         *(money.to_decimal(payment.amount, payment.currency), payment.currency),
@@ -28,11 +29,11 @@ def what(payment: Payment, batch: Batch) -> list[object]:
     ]
 
 
-def rows(payments: QuerySet[Payment]) -> Iterator[list[object]]:
+def rows(payments: QuerySet[Payment]) -> Iterator[list[Cell]]:
     # Looked up once and not joined, as a batch and a release can each be megabytes.
     people: dict[int | None, str] = {user.pk: f"{user.name} <{user.email}>" for user in User.objects.all()}
     batches = Batch.objects.only("kind", "number", "uploaded_by", "uploaded_at").in_bulk()
-    releases: dict[int | None, list[object]] = {
+    releases: dict[int | None, list[Cell]] = {
         release.pk: [release.number, people.get(release.released_by_id, "command line"), moment(release.released_at)]
         for release in Release.objects.only("number", "released_by", "released_at")
     }

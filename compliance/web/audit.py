@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from compliance.actions.audit import Refused
 from compliance.exports import evidence, narration, period
-from compliance.exports.formats import XLSX
+from compliance.exports.sheets import XLSX
 from compliance.models import AuditHead, Batch, Event, User
 from compliance.permissions import May
 from compliance.web.access import Request, needs

@@ -6,7 +6,7 @@ REVIEWERS = {"reviewer", "administrator"}
 AUDITORS = {"auditor", "administrator"}
 
 OPERATIONS = {
-    "POST /batches": SUBMITTERS,
+    "POST /batches/json": SUBMITTERS,
     "POST /batches/file": SUBMITTERS,
     "GET /batches": EVERY_ROLE,
     "GET /batches/{int:batch_id}": EVERY_ROLE,

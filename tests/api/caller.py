@@ -19,7 +19,7 @@ class Caller:
         return self.client.post(ROOT + path, body, content_type="application/json", headers=headers)
 
     def submit(self, *payments, key=""):
-        return self.post("/batches", {"payments": payments}, **({"Idempotency-Key": key} if key else {}))
+        return self.post("/batches/json", {"payments": payments}, **({"Idempotency-Key": key} if key else {}))
 
     def every(self, path, **query):
         after = 0

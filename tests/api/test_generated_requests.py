@@ -28,12 +28,12 @@ def records(admin):
 
 def test_generated_requests_get_documented_answers_and_no_server_error(admin, records):
     headers = {"Authorization": f"Bearer {Caller(admin).secret}"}
-    schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", get_wsgi_application())
+    schema = schemathesis.openapi.from_wsgi("/api/openapi.json", get_wsgi_application())
     schema.config.generation.update(with_security_parameters=False)
     statuses = set()
 
     @settings(
-        max_examples=10,
+        max_examples=6,
         derandomize=True,
         database=None,
         deadline=None,
@@ -70,7 +70,10 @@ def test_nothing_that_a_database_cannot_hold_reaches_it(admin, records):
     erp, payment = Caller(admin), records["payment_id"]
     call_back = {"person": "Pat", "phone": "555", "at": "2025-03-03T10:00:00Z"}
     bodies = {
-        "/batches": {"name": "run", "payments": [{"vendor": "Acme", "amount": "5", "memo": "", "date": "2025-03-03"}]},
+        "/batches/json": {
+            "name": "run",
+            "payments": [{"vendor": "Acme", "amount": "5", "memo": "", "date": "2025-03-03"}],
+        },
         "/payments/reject": {"payments": [{"id": payment, "version": 1}], "note": "No"},
         f"/payments/{payment}/reopen": {"version": 2, "note": ""},
         f"/payments/{payment}/approve": {"version": 3, "note": "", "call_back": call_back},

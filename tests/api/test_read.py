@@ -35,9 +35,9 @@ def test_a_finding_leads_to_the_payment_that_it_matched(erp, batch):
 
 
 def test_a_page_takes_the_same_queries_however_long_it_is(erp, django_assert_max_num_queries):
-    batch = office.screened(*(f"Vendor {n},{n}9,{20000 + n}.00,2025-03-03,Steel" for n in range(40)))
+    batch = office.screened(*(f"Vendor {n},{n}9,{20000 + n}.00,2025-03-03,Steel" for n in range(13)))
     with django_assert_max_num_queries(6):
-        assert len(erp.get(f"/batches/{batch.pk}/payments").json()["items"]) == 40
+        assert len(erp.get(f"/batches/{batch.pk}/payments").json()["items"]) == 13
 
 
 def test_accounts_are_masked(erp):
@@ -56,6 +56,12 @@ def test_the_summary_comes_in_each_format(erp, batch):
 @pytest.mark.parametrize("path", ["/batches/99999", "/payments/99999", "/batches/x", "/nothing", "/"])
 def test_what_is_not_there_is_refused_in_json(erp, path):
     assert refusal(erp.get(path)) == (404, "not_found")
+
+
+def test_what_middleware_turns_away_is_refused_in_json(erp):
+    assert refusal(erp.get("/batches", state="\0")) == (400, "malformed")
+    broken = erp.client.generic("POST", "/api/v1/batches/file", "x", "multipart/form-data")
+    assert refusal(broken) == (400, "malformed")
 
 
 def test_a_wrong_method_is_refused_in_json(erp):

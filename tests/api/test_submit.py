@@ -43,7 +43,7 @@ def test_every_field_is_stored_as_it_was_sent(erp, vendor):
 
 @pytest.mark.parametrize(("number", "cents"), [("0.29", 29), ("89999999999.99", 8999999999999), ("1e3", 100000)])
 def test_an_amount_sent_as_a_json_number_is_exact(erp, number, cents):
-    erp.post("/batches", f'{{"payments": [{{"vendor": "Acme", "amount": {number}}}]}}')
+    erp.post("/batches/json", f'{{"payments": [{{"vendor": "Acme", "amount": {number}}}]}}')
     assert Payment.objects.get().amount == cents
 
 
@@ -123,9 +123,9 @@ def test_a_file_is_taken_in_part_only_when_asked(erp):
 
 @pytest.mark.parametrize("body", ["{", b"\xff\xfe\xfd", "[" * 100_000, "9" * 5000], ids=range(4))
 def test_a_body_that_is_not_json_is_refused_in_json(erp, body):
-    assert refusal(erp.post("/batches", body)) == (400, "malformed")
+    assert refusal(erp.post("/batches/json", body)) == (400, "malformed")
 
 
 def test_a_body_past_the_limit_is_refused_in_json(erp, settings):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 100
-    assert refusal(erp.post("/batches", json.dumps({"payments": [FREIGHT] * 5}))) == (413, "too_large")
+    assert refusal(erp.post("/batches/json", json.dumps({"payments": [FREIGHT] * 5}))) == (413, "too_large")

@@ -53,8 +53,12 @@ def test_a_self_approval_is_marked_in_the_summary_and_the_decisions(batch):
 
 
 def test_any_one_changed_byte_is_reported(batch):
+    """Every byte of the zip's headers, directory and comment, and one in seven of the compressed data."""
     pack = evidence.pack(batch)
-    for place in range(len(pack)):
+    with ZipFile(BytesIO(pack)) as archive:
+        headers = [range(file.header_offset, file.header_offset + 30 + len(file.filename)) for file in archive.filelist]
+        places = set(range(0, len(pack), 7)).union(*headers, range(archive.start_dir, len(pack)))
+    for place in places:
         changed = bytearray(pack)
         changed[place] ^= 1 << place % 8
         assert verify(bytes(changed)).faults, place

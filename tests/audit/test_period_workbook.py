@@ -94,9 +94,3 @@ def test_the_command_writes_the_workbook(batch, tmp_path):
 def test_a_period_that_cannot_be_is_refused(transactional_db, days):
     with pytest.raises(CommandError, match="Choose a first day"):
         call_command("audit_workbook", *days)
-
-
-def test_a_period_too_long_for_a_sheet_is_refused_and_not_cut(batch, monkeypatch):
-    monkeypatch.setattr(period, "MOST_ROWS", 3)
-    with pytest.raises(period.BadPeriod, match="shorter"):
-        period.workbook(*MARCH)
