@@ -1,6 +1,9 @@
 """Telling a file's format from its content, and handing it to that format's reader."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 
 from compliance.intake import delimited, limits, lines, nacha, pain001, table, workbooks
@@ -26,6 +29,19 @@ _UNSUPPORTED = {
 _USE_INSTEAD = "Export the payments as CSV, Excel, ISO 20022 pain.001 or NACHA."
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no cycles. Searching them for cycles took a third of its time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read(data: bytes, name: str, options: Options = NO_OPTIONS) -> Reading:
     """Raises Unreadable only when there is nothing to show. See `Reading.require_complete` for the rest."""
     options = _checked(options)

@@ -20,6 +20,7 @@ _ANY_ACCOUNT = keys("account, account no, acct, acct no, konto, konto no, compte
 _SAP = keys("company code, cocd, buchungskreis, bukr, assignment, zuordnung, name 1, pstng date, amount in doc curr")
 _REFERENCE = keys("reference, referenz")
 _MONEY_IN = keys("credit, credit amount, deposit, paid in, money in, received, haben, haber, abono")
+_SIDES = keys("debit credit, debit credit ind, dr cr, d c, s h, soll haben, soll haben kennzeichen, shkzg")
 _CODE = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
 _BANK_ACCOUNT = re.compile(r"[A-Za-z]{2}\d\d[A-Za-z\d ]{8,}|(?!.*[A-Za-z]{4}).*\d.*")
 _SAMPLED = 200
@@ -59,6 +60,8 @@ def find_layout(rows: list[Cells], mapping: dict[str, str]) -> Layout:
     if layout.columns.get("vendor", 0) == 0 and mapping.get("vendor") != "":
         _detect_groups(layout, titles, sample)
     layout.money_in = next((column for column, title in enumerate(titles) if key(title) in _MONEY_IN), None)
+    if sides := next((title for title in titles if key(title) in _SIDES), None):
+        layout.warnings.append(f"“{sides}” is not interpreted. Only an amount's own sign makes it a credit.")
     asked = {question.option for question in layout.questions}
     for name in REQUIRED:
         if name not in layout.columns and f"mapping.{name}" not in asked:
@@ -159,7 +162,7 @@ def _ask(layout: Layout, name: str, text: str, sample: list[Cells], among: list[
 
 
 def _values(sample: list[Cells], column: int) -> list[str]:
-    return [value[:100] for cells in sample if (value := cell(cells, column))]
+    return [value[:100] for cells in sample if (value := cell(cells, column)).strip("*-=")]
 
 
 def _mostly(pattern: re.Pattern[str], values: list[str]) -> bool:

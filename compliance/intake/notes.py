@@ -11,16 +11,17 @@ from compliance.intake.totals import is_total_label
 # A row with one of these is about one payment.
 IDENTIFYING = ("date", "invoice", "invoice_date", "account", "vendor_id")
 _RULE = re.compile(r"[-=_*+|~─—–:\s]*")
+# The word alone proves nothing: Page Ltd and Source Media are vendors.
 _NOTE = re.compile(
-    r"[*#†]|//|\(?(notes?|n\.?b|source|page|printed|generated|exported|created|prepared|approved|authori[sz]ed|signed"
-    r"|end of|(accrual|cash) basis|hinweis|seite|erstellt|remarque|nota|pagina"
-    r"|\d+ (rows?|records?|items?|payments?))\b",
+    r"[*#†]|//|```|\(?(notes?|n\.?b|source|page|printed|generated|exported|created|prepared|approved|authori[sz]ed"
+    r"|signed|hinweis|seite|erstellt|remarque|nota|pagina)( ?[:.\d-]| (by|on|at|am|von|that)\b|$)"
+    r"|end of |(accrual|cash) basis|\d+ (rows?|records?|items?|payments?)\b",
     re.IGNORECASE,
 )
 
 
-def why_not_a_payment(cells: Cells, layout: Layout, header: Cells, *, outside: bool) -> str | None:
-    """For a row without a readable amount. `outside` is true above the first amount or below the last."""
+def why_not_a_payment(cells: Cells, layout: Layout, header: Cells, *, above: bool, below: bool) -> str | None:
+    """For a row without a readable amount. It may be `above` the first amount or `below` the last."""
     filled = [text for text in map(tidy, cells) if text]
     if not filled:
         return "blank row"
@@ -28,10 +29,12 @@ def why_not_a_payment(cells: Cells, layout: Layout, header: Cells, *, outside: b
         return "ruled line"
     if filled == header:
         return "repeated header"
+    if layout.header is None and above and len(filled) == 1 and not _is_unsplit_row(filled[0], len(layout.names)):
+        return "title row"
     if _is_receipt(cells, layout):
         return "money in, not a payment"
-    if _is_note(cells, filled, layout, outside):
-        return "total row" if is_total_label(filled[0]) else "footnote" if outside else "note"
+    if _is_note(cells, filled, layout, above or below):
+        return "total row" if is_total_label(filled[0]) else "footnote" if below else "note"
     return None
 
 

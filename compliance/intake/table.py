@@ -12,10 +12,10 @@ from compliance.intake.grid import Cells, Grid, cell, first_filled, is_blank
 from compliance.intake.layout import Layout, find_layout
 from compliance.intake.reading import REQUIRED, SAMPLE_ROWS, BadValue, Options, Problem, Reading, Row, Skipped
 from compliance.intake.text import tidy
-from compliance.intake.totals import Tally, is_total_label, mentions_total
+from compliance.intake.totals import Tally, is_summary, is_total_label, mentions_total
 from compliance.money import to_decimal
 
-_MAYBE_TOTAL = re.compile(r"tota|sum|gesamt", re.IGNORECASE).search
+_MAYBE_TOTAL = re.compile(r"tota|sum|gesamt|\*", re.IGNORECASE).search
 _BROKEN_AMOUNT = re.compile(r"\D{0,4}\d{1,3},\d{2,3}(\.\d+)?\)?")
 
 
@@ -75,11 +75,11 @@ def _entries(grid: Grid, layout: Layout, reading: Reading) -> list[Entry]:
     figures = [index for index, amount in enumerate(written) if amount] or [-1]
     entries, heading = [], 0
     for index, (cells, amount) in enumerate(zip(body, written, strict=True)):
-        number, inside = layout.start + index + 1, figures[0] < index < figures[-1]
+        number, above, below = layout.start + index + 1, index < figures[0], index > figures[-1]
         if layout.grouped and _is_heading(cells):
             heading = number
             reading.skipped.append(Skipped(number, "heading"))
-        elif not amount and (why := notes.why_not_a_payment(cells, layout, header, outside=not inside)):
+        elif not amount and (why := notes.why_not_a_payment(cells, layout, header, above=above, below=below)):
             reading.skipped.append(Skipped(number, why))
         elif len(cells) > width and _overflows(cells, width, column):
             remedy = "it has more cells than the header, so name the column or put quotes round a value with a comma"
@@ -128,7 +128,7 @@ def _read_entries(entries: list[Entry], layout: Layout, reader: RowReader, readi
 def _is_total(entry: Entry, layout: Layout, reader: RowReader, tally: Tally, entries: list[Entry]) -> bool:
     """There are vendors called Total, so the word alone is not enough."""
     values = {name: cell(entry.cells, column) for name, column in layout.columns.items()}
-    details = {name for name in (*notes.IDENTIFYING, "memo") if values.get(name) and not mentions_total(values[name])}
+    details = {name for name in (*notes.IDENTIFYING, "memo") if values.get(name) and not is_summary(values[name])}
     adds_up, vendor = tally.agrees(_stated(entry, reader)), values["vendor"]
     if not vendor:
         labelled = any(mentions_total(text.strip()) for text in entry.cells)

@@ -26,8 +26,13 @@ def mentions_total(text: str) -> bool:
 
 
 def is_total_label(text: str) -> bool:
-    """True of "Total", "Grand total:" and "Total for Harbor Paper"."""
-    return bool(_LABEL.fullmatch(anyascii(text[:300]).lower()))
+    """True of "Total", "Grand total:", "Total for Harbor Paper", and the stars that SAP prints instead."""
+    return text in ("*", "**", "***") or bool(_LABEL.fullmatch(anyascii(text[:300]).lower()))
+
+
+def is_summary(text: str) -> bool:
+    """Whether a cell speaks of many payments, as "3 invoices" does."""
+    return mentions_total(text) or bool(re.fullmatch(r"\(?\d+ [^\W\d]+s\)?", text))
 
 
 class Tally:

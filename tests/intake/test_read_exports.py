@@ -89,3 +89,24 @@ def test_any_list_can_be_read_as_cells():
         ["36", "AERO, LTD", "x"],
         ["37", "BOLT", "y"],
     ]
+
+
+@pytest.mark.parametrize("total", ["Total,2 invoices,11.00", "*,,11.00", ",,11.00", ",Grand total,11.00"])
+def test_total_row_is_no_payment(total):
+    assert paid(f"vendor,invoice,amount\nAcme,1,5.00\nBolt,2,6.00\n{total}\n") == [("Acme", 500), ("Bolt", 600)]
+
+
+def test_vendor_named_like_a_footnote_is_not_lost():
+    reading = reading_of("vendor,amount\nAcme,5\nPage Ltd,\nSource Media,n/a\nPage 1 of 1,\n")
+    assert ([problem.row for problem in reading.problems], [skipped.row for skipped in reading.skipped]) == (
+        [3, 4],
+        [5],
+    )
+
+
+def test_title_above_a_file_with_no_header():
+    assert paid("Payment run\nAcme,5.00\nBolt,6.00\n", mapping={"vendor": "1", "amount": "2"})[0] == ("Acme", 500)
+
+
+def test_debit_credit_column_is_warned_of():
+    assert "“S/H” is not interpreted" in reading_of("Kreditor;Betrag;S/H\nAcme;5;H\n").warnings[0]
