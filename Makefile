@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint migrations requirements
+.PHONY: run test lint requirements
 
 run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
@@ -15,12 +15,6 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
-
-migrations:
-	rm -f compliance/migrations/0001_initial.py
-	mv compliance/migrations/0002_*.py /tmp/ 2>/dev/null || true
-	COUNTERSIGN_HOME=$$(mktemp -d) $(BIN)/python manage.py makemigrations compliance --skip-checks --no-header; mv /tmp/0002_*.py compliance/migrations/
-	$(BIN)/ruff format -q compliance/migrations
 
 requirements:
 	uv pip compile --quiet --universal --no-header --python-version 3.11 pyproject.toml -o requirements.txt

@@ -74,9 +74,8 @@ def report_pairs(pairs: Path) -> None:
         rows = list(csv.DictReader(file))
     raised = [row for row in rows if Watchlist([ListedName("", "", row["right"])]).find(row["left"])]
     right, same = (sum(row["same"] == "true" for row in each) for each in (raised, rows))
-    print(
-        f"{pairs.name}: precision {right}/{len(raised)} = {right / len(raised):.1%}, recall {right}/{same} = {right / same:.1%}"
-    )
+    print(f"{pairs.name}: precision {right}/{len(raised)} = {right / len(raised):.1%}")
+    print(f"{pairs.name}: recall {right}/{same} = {right / same:.1%}")
 
 
 def main() -> None:

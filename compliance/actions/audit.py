@@ -41,7 +41,7 @@ def action(change: Callable[P, R]) -> Callable[P, R]:
     return locked
 
 
-def record(kind: Event.Kind, subject: Batch | Payment | None = None, *, by: Actor, **facts: Any) -> Event:
+def record(kind: Event.Kind, subject: Batch | Payment | None = None, /, *, by: Actor, **facts: Any) -> Event:
     head = AuditHead.objects.get(pk=1)
     event = Event(
         sequence=head.sequence + 1,

@@ -21,7 +21,7 @@ router = Router(tags=["Submit"])
 MOST_IN_JSON = 50_000
 CHOICES_SHOWN = 20
 ANSWERS = {201: outputs.Batch, 200: outputs.Batch}
-KEY: Any = Header(
+KEY: Any = Header(  # type: ignore[type-arg]  # Ninja types it for use in annotations only
     "",
     alias="Idempotency-Key",
     max_length=255,

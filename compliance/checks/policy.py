@@ -72,17 +72,17 @@ class Policy(BaseModel):
     limits: dict[Currency, Amount] = {}  # a currency left out follows the home currency, at like worth
     vendor_limits: tuple[VendorLimit, ...] = ()
     second_approval_limit: Amount | None = None
-    near_limit_percent: Decimal = Field(Decimal(2), ge=0, le=50)
-    repeat_days: int = Field(7, ge=0, le=60)  # for repeats without an invoice number
-    look_back_days: int = Field(1095, ge=730, le=3660)
-    split_days: int = Field(3, ge=0, le=31)
+    near_limit_percent: Decimal = Field(default=Decimal(2), ge=0, le=50)
+    repeat_days: int = Field(default=7, ge=0, le=60)  # for repeats without an invoice number
+    look_back_days: int = Field(default=1095, ge=730, le=3660)
+    split_days: int = Field(default=3, ge=0, le=31)
     vague_phrases: tuple[str, ...] = VAGUE_PHRASES
-    modes: dict[str, Mode] = Field({}, validate_default=True)
-    house_rules: str = Field("", max_length=4000)
+    modes: dict[str, Mode] = Field(default={}, validate_default=True)
+    house_rules: str = Field(default="", max_length=4000)
     cut_off: datetime.time | None = None
     time_zone: str = "UTC"
-    model_call_budget: int = Field(1000, ge=0)
-    model_token_budget: int = Field(2_000_000, ge=0)
+    model_call_budget: int = Field(default=1000, ge=0)
+    model_token_budget: int = Field(default=2_000_000, ge=0)
 
     @field_validator("modes")
     @classmethod

@@ -13,6 +13,7 @@ from compliance.checks import (
     over_limit,
     previously_rejected,
     sanctions,
+    second_limit,
     shared_account,
     split_payment,
     unusual_amount,
@@ -47,6 +48,8 @@ def screen(entries: Sequence[Entry], past: Past, policy: Policy) -> Iterator[Ver
     """A verdict for each payment, in file order."""
     setting = Setting(entries, past, policy)
     checks = [prepare(setting) for name, prepare in PREPARE.items() if policy.modes[name] is not Mode.OFF]
+    if policy.second_approval_limit is not None:
+        checks.append(second_limit.prepare(setting))
     for entry in entries:
         if entry.amount < 0:
             yield Verdict(entry, routine=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from compliance.exports.sheets import csv_bytes, workbook_bytes
+from compliance.exports.sheets import Cell, csv_bytes, workbook_bytes
 from compliance.exports.summary import Report
 from compliance.models import Status
 
@@ -26,7 +26,7 @@ def counts_in_words(report: Report) -> str:
     return ", ".join(words + [f"{n:,} {Status(status).label.lower()}" for status, n in others.items()])
 
 
-def _rows(report: Report) -> Iterator[list[object]]:
+def _rows(report: Report) -> Iterator[list[Cell]]:
     for line in report.payments:
         status = Status(line.status).label
         yield [
@@ -59,14 +59,12 @@ def _markdown(report: Report) -> bytes:
 
 def _workbook(report: Report) -> bytes:
     totals = report.totals
-    figures: list[list[object]] = [
-        ["Total", totals.payments],
-        ["Approved", totals.approved],
-        ["Rejected", totals.rejected],
-    ]
-    figures += [
-        ["Needs review", totals.needs_review],
-        *([f"Sum in {code}", total] for code, total in totals.amounts.items()),
+    figures: list[tuple[str, Cell]] = [
+        ("Total", totals.payments),
+        ("Approved", totals.approved),
+        ("Rejected", totals.rejected),
+        ("Needs review", totals.needs_review),
+        *((f"Sum in {code}", total) for code, total in totals.amounts.items()),
     ]
     return workbook_bytes({"Payments": (HEADER, _rows(report)), "Totals": ([report.title, ""], figures)})
 

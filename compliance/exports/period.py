@@ -77,13 +77,13 @@ def _screened(days: tuple[date, date], span: tuple[datetime, datetime]) -> Query
     return Payment.objects.filter(within, batch__in=runs).exclude(status=Status.MERGED)
 
 
-def _about(first: date, last: date, zone: ZoneInfo) -> list[list[Cell]]:
+def _about(first: date, last: date, zone: ZoneInfo) -> list[Sequence[Cell]]:
     head = AuditHead.objects.first() or AuditHead()
     return [
         ["Period", f"{first} to {last}, both included ({zone})"],
         ["Made", register.moment(timezone.now())],
         ["Head of the audit log", f"Event {head.sequence}: {head.hash}"],
-        *([sheet, holds] for sheet, holds in CONTENTS.items()),
+        *CONTENTS.items(),
     ]
 
 

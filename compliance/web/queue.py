@@ -1,3 +1,4 @@
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -42,7 +43,7 @@ def _list_context(request: Request) -> dict[str, Any]:
         "count": filters.qs.count() if filters.narrows else waiting_count(),
         "batches": sorted({*batches, *filter(None, [chosen])}, key=lambda batch: batch.pk),
         "chosen_batch": chosen,
-        "due": min(due, key=lambda batch: batch.cut_off, default=None),
+        "due": min(due, key=attrgetter("cut_off"), default=None),
     }
 
 

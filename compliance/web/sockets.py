@@ -25,8 +25,8 @@ GONE_AFTER_SECONDS = 150  # a hidden tab's timers can run as seldom as once a mi
 class Watching(BaseModel):
     """What a page shows. It says so when that changes, and every twenty seconds to show that it is alive."""
 
-    payment: int | None = Field(None, gt=0, lt=2**63)
-    conversations: list[int] = Field([], max_length=30)
+    payment: int | None = Field(default=None, gt=0, lt=2**63)
+    conversations: list[int] = Field(default=[], max_length=30)
 
 
 class Live(AsyncWebsocketConsumer):

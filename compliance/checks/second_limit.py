@@ -1,0 +1,19 @@
+"""Enough to need two approvers. No vendor's limit, and no switch in the policy, lets such a payment through unseen."""
+
+from compliance.checks.entry import Entry
+from compliance.checks.finding import Finding
+from compliance.checks.policy import Mode
+from compliance.checks.setting import Check, Setting
+from compliance.checks.wording import money
+
+
+def prepare(setting: Setting) -> Check:
+    limit_is_checked = setting.policy.modes["over_limit"] is not Mode.OFF
+
+    def check(payment: Entry) -> Finding | None:
+        stopped_already = limit_is_checked and payment.amount > setting.limit(payment)
+        if stopped_already or not setting.policy.needs_two(payment.amount, payment.currency):
+            return None
+        return Finding("over_limit", f"{money(payment)} is over the limit above which two people must approve.")
+
+    return check
