@@ -20,7 +20,8 @@ TRAILING_FORMS = frozenset({
 })  # fmt: skip
 JOINING_WORDS = frozenset({"the", "and", "und", "et"})
 
-_DOTTED = re.compile(r"(?<=\b[a-z])[./] ?(?=[a-z]\b)|['`]")
+# A space joins "S. A." but parts "B.N.Q. S.A."
+_DOTTED = re.compile(r"(?<=\b[a-z])(?:[./]|(?<![./][a-z])[./] )(?=[a-z]\b)|['`]")
 _WORD = re.compile(r"[a-z0-9]+")
 _UMLAUT = re.compile(r"(?<=[aou])e")
 _NOT_PLAIN = re.compile(r"[^A-Z0-9]+")

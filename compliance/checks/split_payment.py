@@ -8,6 +8,7 @@ from operator import attrgetter
 from compliance.checks.entry import LIVE, Entry
 from compliance.checks.finding import MOST_MATCHES, Finding
 from compliance.checks.habits import Habits
+from compliance.checks.past import around
 from compliance.checks.setting import Check, Setting
 from compliance.checks.wording import day
 from compliance.money import display
@@ -38,9 +39,12 @@ def _parts_by_payee(setting: Setting) -> Iterator[list[Entry]]:
     for entry in filter(is_part, setting.entries):
         parts[payee(entry)].append(entry)
     vendor_keys = {key for key, _, _ in parts}
+    periods = {whose: around(each, setting.policy.split_days) for whose, each in parts.items()}
     for entry in setting.past.payments:
-        if entry.vendor_key in vendor_keys and entry.standing in LIVE and is_part(entry) and payee(entry) in parts:
-            parts[payee(entry)].append(entry)
+        if entry.vendor_key in vendor_keys and entry.standing in LIVE and is_part(entry):
+            period = periods.get(payee(entry))
+            if period and period[0] <= entry.date <= period[1]:
+                parts[payee(entry)].append(entry)
     for each in parts.values():
         # An invoice sent twice is the duplicate check's business, and is one part here.
         distinct = {(entry.invoice_key or entry, entry.amount): entry for entry in reversed(each)}

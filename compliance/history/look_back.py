@@ -51,11 +51,12 @@ class LookBack:
 def look_back(policy: Policy, *, most: int | None = None) -> LookBack:
     """With `most`, only that many of the latest payments are examined, each still against all that came before."""
     paid = Payment.objects.revealed().filter(status__in=PAID)
-    rows = list(paid.filter(amount__gt=0).order_by("-date", "-pk").values_list("date", "pk")[:most])[::-1]
+    latest = list(paid.filter(amount__gt=0).order_by("-date", "-pk").values_list("date", "pk")[: most and most + 1])
+    rows = latest[:most][::-1]
     found = _without_later_habits(list(_repeats(rows, policy)))
     owed = _not_credited(found, paid.filter(amount__lt=0))
     owed.sort(key=lambda twice: -policy.worth(twice.amount, twice.payment.currency))
-    return LookBack(len(rows), rows[0][0] if rows else None, len(rows) != most, owed, len(found) - len(owed))
+    return LookBack(len(rows), rows[0][0] if rows else None, len(rows) == len(latest), owed, len(found) - len(owed))
 
 
 def _repeats(rows: list[tuple[date, int]], policy: Policy) -> Iterator[PaidTwice]:

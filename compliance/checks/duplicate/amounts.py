@@ -8,9 +8,9 @@ from compliance.checks.entry import Entry
 from compliance.money import PLACES
 
 NUDGE = 100  # minor units: a slip in the cents, or rounding to the whole unit
-# Standard and common reduced rates of VAT and GST, and round rates of sales tax, in hundredths of a percent.
-TAX_RATES = (500, 550, 600, 625, 700, 725, 750, 770, 800, 810, 825, 900, 1000, 1200, 1300, 1500, 1600, 1700, 1750, 1800,
-             1900, 2000, 2100, 2200, 2300, 2400, 2500, 2550, 2700)  # fmt: skip
+# In hundredths of a percent. Sales tax goes in quarters; the rest are standard and common reduced rates of VAT and GST.
+TAX_RATES = (*range(500, 1050, 25), 770, 810, 1200, 1300, 1500, 1600, 1700, 1750, 1800, 1900, 2000, 2100, 2200, 2300,
+             2400, 2500, 2550, 2700)  # fmt: skip
 
 
 class Gap(Enum):
@@ -46,7 +46,8 @@ def tax_rate(net: int, gross: int) -> int | None:
     """The rate that turns one into the other, to the cent."""
     if not net * 104 <= gross * 100 <= net * 128:
         return None
-    return next((rate for rate in TAX_RATES if abs(net * (10_000 + rate) - gross * 10_000) <= 10_000), None)
+    miss, rate = min((abs(net * (10_000 + rate) - gross * 10_000), rate) for rate in TAX_RATES)
+    return rate if miss <= 10_000 else None
 
 
 def is_round(entry: Entry) -> bool:

@@ -1,5 +1,7 @@
 """Pairs that differ in something. The more that differs, the more the rest must be beyond chance."""
 
+from rapidfuzz.distance import Postfix
+
 from compliance.checks.duplicate import amounts, numbers
 from compliance.checks.duplicate.amounts import Gap
 from compliance.checks.duplicate.evidence import SEQUENCE_REACH, Evidence, Grade, Pair, Payee
@@ -12,6 +14,7 @@ ONE_NUMBER = (Likeness.SAME, Likeness.RETYPED, Likeness.QUOTED)
 TELLING_FIGURES = 5
 PART_PAYMENT_DAYS = 45
 SHORT_NUMBER_DAYS = 180
+FAR_APART = 100
 A_MONTH = range(27, 35)
 
 
@@ -29,6 +32,8 @@ def with_altered_number(evidence: Evidence, pair: Pair) -> Grade:
         return _mistyped(evidence, pair)
     if pair.number is Likeness.ONE_MISSING:
         return _one_missing(evidence, pair)
+    if pair.number is Likeness.REPLACED and _is_wrong_digit(evidence, pair):
+        return Grade.POSSIBLE
     return _renumbered(evidence, pair)
 
 
@@ -66,6 +71,20 @@ def _one_missing(evidence: Evidence, pair: Pair) -> Grade:
         return _possible(not in_rhythm(evidence, evidence.same_amount))
     is_recent = pair.days <= CROWD_DAYS and pair.days not in A_MONTH
     return _possible(is_recent and same_invoice_date is None and evidence.amount_is_telling)
+
+
+def _is_wrong_digit(evidence: Evidence, pair: Pair) -> bool:
+    """The next bill differs in its last digits. One that is hundreds away and still ends the same was mistyped."""
+    payment, paid = evidence.payment, pair.other
+    if not 0 < pair.days <= CROWD_DAYS or evidence.same_invoice_date(paid) is False:
+        return False
+    by_chance = numbers.distance(payment, paid) < FAR_APART * len(evidence.same_amount)
+    if by_chance or numbers.is_date(payment) or evidence.continues_sequence(paid):
+        return False
+    # Unless this vendor's numbers count in the middle and keep their ending, as with a month before a year.
+    ending = paid.invoice_key[-Postfix.similarity(payment.invoice_key, paid.invoice_key) :]
+    others = (*evidence.habits.recent, *evidence.same_amount)
+    return {entry.invoice_key for entry in others if entry.invoice_key.endswith(ending)} <= {paid.invoice_key}
 
 
 def _renumbered(evidence: Evidence, pair: Pair) -> Grade:

@@ -27,7 +27,7 @@ MOST_REFERENCES = 4
 
 class Likeness(Enum):
     SAME = auto()  # but for case, punctuation and leading zeros
-    RETYPED = auto()  # spaced, labelled or scanned differently
+    RETYPED = auto()  # spaced, labelled, ordered or scanned differently
     EXTENDED = auto()  # one is the other with something before or after it
     QUOTED = auto()  # one payment's memo has the other's number
     SWAPPED = auto()  # two neighbouring characters
@@ -54,7 +54,8 @@ def compare(one: Entry, other: Entry) -> Likeness:
         short, long, one, other = long, short, other, one
     if len(short) < len(long) and short in long and _is_extended(one, other):
         return Likeness.EXTENDED
-    return _compare_typing(plain(one.invoice), plain(other.invoice), short, long)
+    likeness = _compare_typing(plain(one.invoice), plain(other.invoice), short, long)
+    return Likeness.RETYPED if likeness is Likeness.DIFFERENT and _is_reordered(one, other) else likeness
 
 
 def _runs(number: str) -> list[str]:
@@ -69,6 +70,13 @@ def _is_extended(short: Entry, long: Entry) -> bool:
     inner, outer = _runs(short.invoice), _runs(long.invoice)
     is_run = len(part) >= 3 and any(outer[i : i + len(inner)] == inner for i in range(len(outer)))
     return is_run or part in stems(long.invoice)
+
+
+def _is_reordered(one: Entry, other: Entry) -> bool:
+    """2025-417 is 417/2025, but the third of April is not the fourth of March."""
+    if one.invoice.isalnum() or other.invoice.isalnum() or sorted(one.invoice_key) != sorted(other.invoice_key):
+        return False
+    return sorted(_runs(one.invoice)) == sorted(_runs(other.invoice)) and not (is_date(one) or is_date(other))
 
 
 def _compare_typing(one: str, other: str, one_key: str, other_key: str) -> Likeness:
