@@ -1,0 +1,49 @@
+"""Only part of history is fetched for a batch. It must give the findings that the whole would."""
+
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+
+from compliance import checks, history
+from compliance.checks import Past, Policy
+from compliance.models import Payment
+from tests.office import file, imported, screened
+
+HEADER = "vendor,vendor_id,invoice,amount,date,memo,account"
+NAMES = ["Harbor Paper", "Consolidated Harbor Paper Mills", "Linden Freight", "Redacted", "Ashby Steel", "Oak Advisory"]
+STRANGERS = ["Harbour Paper", "CONSOLIDATED HARBOR PA", "Linden Frieght", "Vantage Holdings"]
+
+
+def rows(random, count, names, days):
+    """Crowded on purpose: few vendors, amounts and numbers, so that every bound on fetching is passed."""
+    for _ in range(count):
+        [name] = random.choices(names, [1 / (rank + 1) ** 1.5 for rank in range(len(names))])
+        person = random.randrange(30) if name == "Redacted" else len(name)
+        number = random.choice([random.randrange(20_000, 20_400), random.randrange(10**6), 7741])
+        invoice = random.choice(["{}", "{}", "{}", "{}-A", "INV {}", ""]).format(number)
+        amount = random.choice([45, 45, 45, 45.05, 54, -45, 6000, 9900, random.randrange(1, 900_000) / 100])
+        memo = random.choice(["", "Paper", "Misc", f"Invoice {number}"])
+        account = random.choice(["", 5000 + len(name), 5000 + len(name), random.randrange(5000, 5200)])
+        day = date(2025, 3, 3) + timedelta(random.randint(*days))
+        yield f"{name},{person},{invoice},{amount},{day},{memo},{account}"
+
+
+def said(verdict):
+    findings = [(f.check, f.reason, f.rejects, [match.id for match in f.matches]) for f in verdict.findings]
+    return verdict.entry.row, verdict.routine, findings
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_fetched_gives_the_findings_that_all_of_history_gives(seed, transactional_db):
+    random, policy = Random(seed), Policy()
+    imported(*rows(random, 3000, NAMES, (-400, -1)), header=HEADER)
+    screened(*rows(random, 60, NAMES, (-5, 0)), header=HEADER)
+    entries = file(*rows(random, 150, [*NAMES[:2], *STRANGERS, *NAMES[2:]], (-2, 5)), header=HEADER).entries()
+    everything = Past(history.entries_of(Payment.objects.exclude(status="rejected").order_by("pk")))
+
+    fetched = history.past_for(entries, policy, before=None)
+
+    assert len(fetched.payments) < len(everything.payments)
+    some, whole = (list(map(said, checks.screen(entries, past, policy))) for past in (fetched, everything))
+    assert some == whole

@@ -1,0 +1,54 @@
+from datetime import date
+
+import pytest
+
+from compliance.checks import Policy
+from compliance.history import backtest, suggest_vendor_limits
+from tests.office import imported, screened
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+TODAY = date(2025, 1, 6)
+STEEL = [f"Ashby Steel,A-{month * 317},{20_000 + month * 100},2024-{month:02}-02,Beams" for month in range(1, 12)]
+
+
+def test_a_backtest_counts_what_a_change_flags_and_spares_in_reviews_a_week():
+    imported(
+        *STEEL[:3],
+        "Ashby Steel,A-9001,18000,2025-03-03,Beams",
+        "Ashby Steel,A-9377,12000,2025-03-10,Beams",
+        "Linden Freight,88123,1500,2025-03-16,Pallets",
+    )
+
+    result = backtest(Policy(), Policy(limits={"USD": 15_000}, vague_phrases=["pallets"]))
+
+    assert (result.payments, result.reviews_a_week_before, result.reviews_a_week_after) == (3, 1, 1)
+    assert [verdict.entry.invoice for verdict in result.spared_examples] == ["A-9377"]
+    assert [verdict.entry.invoice for verdict in result.flagged_examples] == ["88123"]
+    assert [(n.check, n.before, n.after) for n in result.by_check] == [("over_limit", 2, 1), ("vague_memo", 0, 1)]
+
+
+def test_with_no_history_there_is_nothing_to_try_or_suggest():
+    assert backtest(Policy(), Policy(repeat_days=3)).payments == 0
+    assert suggest_vendor_limits(Policy(), TODAY) == []
+
+
+def test_a_suggested_limit_covers_the_usual_payments_and_not_an_exceptional_one():
+    imported(*STEEL, "Ashby Steel,A-9001,250000,2024-12-02,Crane", "Brook Glass,7741,30000,2024-12-02,Windows")
+
+    [suggestion] = suggest_vendor_limits(Policy(), TODAY)
+
+    assert (suggestion.limit.vendor, suggestion.limit.amount) == ("Ashby Steel", 24_000)
+    assert (suggestion.over, suggestion.spared, suggestion.limit.expires) == (12, 11, date(2026, 1, 6))
+
+
+def test_a_limit_is_suggested_again_only_when_it_is_about_to_expire():
+    imported(*STEEL)
+    policy = Policy(vendor_limits=[suggest_vendor_limits(Policy(), TODAY)[0].limit])
+    assert suggest_vendor_limits(policy, date(2025, 11, 1)) == []
+    assert len(suggest_vendor_limits(policy, date(2025, 12, 20))) == 1
+
+
+def test_uploads_that_nobody_approved_earn_no_limit():
+    screened(*STEEL)
+    assert suggest_vendor_limits(Policy(), TODAY) == []
