@@ -1,0 +1,188 @@
+"""How long it takes to read, screen and store a batch, as the batch and the history grow.
+
+    python -m benchmarks.screening [--history ROWS]
+
+It keeps nothing. With DATABASE_URL set, it makes a database of its own on that PostgreSQL server, and drops it.
+Each figure comes from a new process, so that none finds the caches warm or the memory taken.
+"""
+
+import argparse
+import csv
+import io
+import os
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from datetime import date, timedelta
+from multiprocessing import get_context
+from statistics import median
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import django
+import psycopg
+
+from benchmarks.ledger import Ledger
+
+FIRST_DAY = date(2023, 1, 1)
+DAYS_A_FILE = 73  # ten files make two years
+SMALL = 100
+SMALL_BATCHES = 15
+
+
+class Took(NamedTuple):
+    seconds: float
+    processor: float  # this process's seconds, without a database server's
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s ({self.processor:.3g} s of processor)"
+
+
+@contextmanager
+def installation() -> Iterator[None]:
+    for name in [name for name in os.environ if name.startswith("COUNTERSIGN_") or name == "REDIS_URL"]:
+        del os.environ[name]
+    with tempfile.TemporaryDirectory() as home, database():
+        os.environ.update(COUNTERSIGN_HOME=home, DJANGO_SETTINGS_MODULE="compliance.config.settings")
+        yield
+
+
+@contextmanager
+def database() -> Iterator[None]:
+    if not (url := os.environ.get("DATABASE_URL")):
+        yield
+        return
+    name = f"countersign_benchmark_{uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        os.environ["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
+        try:
+            yield
+        finally:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def apart(work: Callable[..., Any], *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, get_context("spawn"), django.setup) as process:
+        return process.submit(work, *arguments).result()
+
+
+def timed(work: Callable[[], object]) -> Took:
+    started, used = time.perf_counter(), time.process_time()
+    work()
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Took(time.perf_counter() - started, time.process_time() - used, peak / 1e6)
+
+
+def import_history(data: bytes) -> None:
+    from compliance.actions import uploads
+    from compliance.config.database import bring_up_to_date
+    from compliance.models import PolicyVersion
+    from compliance.upload import Upload
+
+    bring_up_to_date()
+    uploads.import_history(Upload.read(data, "history.csv", PolicyVersion.current().policy), by=None)
+
+
+def screen(*files: bytes) -> Took:
+    """From the file's bytes to every verdict stored. Of several files, the median."""
+    from compliance import jobs
+    from compliance.actions import uploads
+    from compliance.models import Batch, PolicyVersion
+    from compliance.tasks import screen as task
+    from compliance.upload import Upload
+
+    def see_through(data: bytes) -> None:
+        batch = uploads.submit(Upload.read(data, "run.csv", PolicyVersion.current().policy), by=None)
+        task.run(jobs.claim(jobs.due().filter(kind="screen", subject=batch.pk)))
+        batch.refresh_from_db()
+        if batch.state == Batch.State.SCREENING or batch.size != data.count(b"\n") - 1:
+            raise RuntimeError(f"{batch} was not screened whole")
+
+    runs = [timed(lambda data=data: see_through(data)) for data in files]
+    return Took(*map(median, zip(*runs, strict=True)))
+
+
+def floor(data: bytes) -> Took:
+    """`csv.reader`, then one `executemany` or `COPY` and one commit. The rows' keys are worked out beforehand."""
+    from compliance.actions.storing import discard
+    from compliance.models import Batch, Payment
+    from compliance.models.bulk import insert
+
+    def rows() -> list[list[str]]:
+        return list(csv.reader(io.StringIO(data.decode())))[1:]
+
+    def store() -> None:
+        insert(Payment, columns, [(*row[:4], row[5], *rest) for row, rest in zip(rows(), derived, strict=True)])
+
+    batch = Batch.objects.imports().last()
+    batch.pk = batch.number = None
+    batch.save()
+    columns = ["vendor_id", "vendor", "invoice", "date", "memo", "amount", "stake", "row", "batch_id", "currency"]
+    columns += ["status", "account", "routing", *Payment.KEY_COLUMNS]
+    derived = [
+        (cents, cents, number, batch.pk, "USD", "screening", "", "", *Payment.key_values(vendor, invoice, "", ""))
+        for number, (_, vendor, invoice, _, amount, _) in enumerate(rows())
+        for cents in [int(amount.replace(".", ""))]
+    ]
+    took = timed(store)
+    discard(batch.pk)
+    return took
+
+
+class Calendar:
+    """Hands out periods one after another."""
+
+    def __init__(self) -> None:
+        self._next = FIRST_DAY
+
+    def take(self, days: int) -> tuple[date, date]:
+        since, self._next = self._next, self._next + timedelta(days)
+        return since, self._next - timedelta(1)
+
+
+def report(work: str, slow: Took, quick: Took, target: int) -> None:
+    times = slow.seconds / quick.seconds
+    verdict = "holds" if times <= target else "MISSED"
+    print(f"{work}: {slow} / {quick} = {times:.2f} times; target {target}, {verdict}", flush=True)
+
+
+def measure(history: int) -> None:
+    ledger, calendar, large, tenth = Ledger(), Calendar(), history // 10, history // 100
+
+    def small_batches_after(imports: int) -> Took:
+        for _ in range(imports):
+            apart(import_history, ledger.csv(large, *calendar.take(DAYS_A_FILE)))
+        day = calendar.take(1)
+        return apart(screen, *(ledger.csv(SMALL, *day) for _ in range(SMALL_BATCHES)))
+
+    early, late = small_batches_after(1), small_batches_after(9)
+    report(f"{SMALL} payments against {history:,} of history and against {large:,}", late, early, 2)
+
+    shorter, longer = (ledger.csv(size, *calendar.take(30)) for size in (tenth, large))
+    quick, least, slow = apart(screen, shorter), apart(floor, longer), apart(screen, longer)
+    report(f"{large:,} payments against {history:,} of history, beside the floor", slow, least, 6)
+    print(f"Their peak memory: {slow.megabytes:.0f} MB; target 1000, {'holds' if slow.megabytes < 1000 else 'MISSED'}")
+    report(f"{large:,} payments beside {tenth:,}", slow, quick, 13)
+
+    quick, slow = (apart(screen, ledger.csv_of_one_amount(size, *calendar.take(30))) for size in (tenth, large))
+    report(f"{large:,} payments beside {tenth:,}, of one vendor and one amount", slow, quick, 13)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--history", type=int, default=1_000_000, metavar="ROWS", help="the large batch is a tenth")
+    history = parser.parse_args().history
+    print("PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite", flush=True)
+    with installation():
+        measure(history)
+
+
+if __name__ == "__main__":
+    main()
