@@ -10,7 +10,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from compliance.intake.formulas import guard
+from compliance.intake.formulas import guard_value
 from compliance.intake.limits import MAX_CELL_LENGTH
 
 Cell = str | int | Decimal | date | datetime | None
@@ -31,7 +31,7 @@ def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
     buffer = io.StringIO()
     buffer.write("\ufeff")
     writer = csv.writer(buffer)
-    writer.writerow(map(guard, header))
+    writer.writerow(map(guard_value, header))
     for row in rows:
         writer.writerow(map(_csv_text, row))
         if buffer.tell() > 64_000:
@@ -125,7 +125,7 @@ def _csv_text(value: Cell) -> str:
         case None:
             return ""
         case str():
-            return guard(value)
+            return guard_value(value)
         case Decimal():
             return f"{value:f}"
         case datetime():

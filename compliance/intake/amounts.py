@@ -28,6 +28,7 @@ _NUMBER = {
 }
 _NOT_DIGITS = re.compile(r"[^0-9]")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_EXPONENT = re.compile(r"(?P<first>-?[0-9])(?P<mark>[.,])(?P<rest>[0-9]+)[Ee]\+?(?P<power>[0-9]{1,3})")
 _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2})?").fullmatch
 
 
@@ -36,12 +37,16 @@ class Written(NamedTuple):
     negative: bool
     sign: str  # of a currency, or ""
 
+    @property
+    def is_zero(self) -> bool:
+        return not self.digits.strip("0.,")
+
 
 def split(text: str) -> Written | None:
     """Takes an amount apart, without yet deciding what its points and commas mean."""
     if _PLAIN(text):
         return Written(text.lstrip("-"), text[0] == "-", "")
-    text = text.strip()
+    text = _without_exponent(text.strip())
     shape = len(text) <= _LONGEST and _SHAPE.fullmatch(unicodedata.normalize("NFKC", text).translate(_SAME))
     if not shape:
         return None
@@ -52,6 +57,19 @@ def split(text: str) -> Written | None:
     if minuses > 1 or (sign and not currencies.meanings(sign)):
         return None
     return Written(shape["digits"], bool(minuses), sign)
+
+
+def _without_exponent(text: str) -> str:
+    """1.3124E+03 is 1312.4. But 1.31E+03 is what is left of an amount that a spreadsheet rounded, and stays unread."""
+    found = _EXPONENT.fullmatch(text)
+    if not found or (shift := int(found["power"])) >= len(found["rest"]):
+        return text
+    return f"{found['first']}{found['rest'][:shift]}{found['mark']}{found['rest'][shift:]}"
+
+
+def why_unread(text: str) -> str:
+    rounded = _EXPONENT.fullmatch(text.strip())
+    return "a spreadsheet has rounded it, so format the column as a number" if rounded else NOT_AN_AMOUNT
 
 
 def to_minor(written: Written, mark: DecimalMark, currency: str) -> int:

@@ -7,6 +7,11 @@ from anyascii import anyascii
 
 from compliance.intake.currencies import is_header_sign
 
+LOCAL_AMOUNTS = (
+    "amount in local currency, amount in local cur, amount in loc cur, amount in loc curr, amount in lc, amount lcy,"
+    "amount in company code currency, amount cocode crcy, betrag in hauswahrung, dmbtr"
+)
+LOCAL_CURRENCIES = "local currency, lcurr, company code currency, hauswahrung, hwaer"
 # Each field's names in ranks, the surest first. Two columns of one rank are equally likely.
 # "Num", "Check No" and "Transaction Number" are absent on purpose: they number the payment, not the invoice.
 _RANKS: dict[str, list[str]] = {
@@ -25,26 +30,28 @@ _RANKS: dict[str, list[str]] = {
     "amount": [
         "payment amount, amount paid, paid amount, amount to pay, payment value, zahlbetrag, zahlungsbetrag,"
         "montant paye, montant a payer, montant du paiement, net a payer, importe pagado, importe a pagar",
-        "amount, amount in doc curr, amount in document currency, amount in transaction currency, betrag,"
-        "betrag in belegwahrung, montant, importe, monto, wrbtr",
+        # Beside one of these, a plain "Amount" is converted into the books' own currency.
+        "amount in doc curr, amount in document currency, amount in transaction currency, amount tran cur,"
+        "amount foreign currency, foreign amount, betrag in belegwahrung, wrbtr, rwbtr",
+        "amount, betrag, montant, importe, monto",
         "total, total amount, total value, total paid, value, gross, gross amount, gross value, net, net amount,"
         "net value, line amount, line value, line total, invoice amount, invoice value, invoice total, amount due,"
         "invoice amount due, open balance, balance due, transaction amount, ap amount, original amount, brutto,"
         "netto, bruttobetrag, nettobetrag, rechnungsbetrag, gesamtbetrag, summe, umsatz, montant ttc, montant ht,"
-        "total ttc, importe total, importe neto, valor",
-        "amount in local currency, amount in local cur, amount lcy, betrag in hauswahrung, dmbtr",
-        "payment, debit, debit amount, paid out, money out, spent, withdrawal, soll, debe, cargo",
+        "total ttc, importe total, importe neto, valor, document amount, payment",
+        LOCAL_AMOUNTS,
+        "debit, debit amount, paid out, money out, spent, withdrawal, soll, debe, cargo",
         "sum, spend, paid, cost, expenditure, unit amount",
     ],
     "currency": [
         "currency, currency code, payment currency, transaction currency, document currency, ccy, curr, cur, crcy,"
         "wahrung, wahrg, belegwahrung, waers, wkz, devise, monnaie, moneda, divisa",
-        "invoice currency, local currency, lcurr, hauswahrung",
+        f"invoice currency, {LOCAL_CURRENCIES}",
     ],
     "date": [
         "payment date, date paid, paid date, pay date, date of payment, paid on, execution date, planned date,"
         "zahlungsdatum, zahldatum, ausfuhrungsdatum, date de paiement, date paiement, date de reglement,"
-        "date d execution, fecha de pago, fecha pago",
+        "date d execution, fecha de pago, fecha pago, zaldt",
         "date, transaction date, txn date, trans date, check date, cheque date, datum, fecha",
         "value date, effective date, clearing date, run date, valuta, wertstellung, date de valeur, fecha valor",
         "posting date, pstng date, posted date, buchungsdatum, buchungstag, budat, date comptable, fecha contable",
@@ -67,7 +74,7 @@ _RANKS: dict[str, list[str]] = {
     "invoice_date": [
         "invoice date, inv date, date of invoice, bill date, rechnungsdatum, date de facture, date facture,"
         "fecha de factura, fecha factura",
-        "document date, doc date, belegdatum, bldat",
+        "document date, doc date, journal entry date, belegdatum, bldat",
     ],
     "memo": [
         "memo, memo description, memo main, verwendungszweck, remittance information, motif, concepto",
@@ -79,7 +86,7 @@ _RANKS: dict[str, list[str]] = {
     ],
     "account": [
         "iban, iban no, payee iban, vendor iban, supplier iban, beneficiary iban, creditor iban, empfanger iban,"
-        "iban empfanger, iban beneficiaire",
+        "iban empfanger, iban beneficiaire, ziban",
         "bank account no, payee account, payee account no, beneficiary account, beneficiary account no,"
         "vendor bank account, supplier bank account, bankn, kontonummer, compte bancaire, cuenta bancaria, rib, clabe",
         "bank account, bankkonto",
@@ -106,7 +113,10 @@ _LOOSE = {
     "memo": ("description memo purpose narrative", "code id no account"),
 }
 _LOOSE_RANK = 9
-_SYNONYMS = dict.fromkeys(["number", "num", "nbr", "nr", "nummer", "numero", "n"], "no") | {"amt": "amount"}
+_SYNONYMS = dict.fromkeys(["number", "num", "nbr", "nr", "nummer", "numero", "n"], "no") | {
+    "amt": "amount",
+    "dt": "date",
+}
 
 
 @lru_cache(maxsize=4096)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from compliance.intake import amounts, currencies, dates
 from compliance.intake.column_names import recognise
 from compliance.intake.fields import Conventions
-from compliance.intake.grid import Cells
+from compliance.intake.grid import Cells, cell
 from compliance.intake.layout import Layout
 from compliance.intake.reading import BadValue, DateOrder, DecimalMark, Options, Question, Reading
+from compliance.intake.totals import HINT, is_total_label, mentions_total
 
 _DATE_FIELDS = ("date", "invoice_date")
 
@@ -25,15 +26,15 @@ def settle(entries: list[Entry], layout: Layout, options: Options, reading: Read
     """What the file cannot settle becomes a question in `reading`, and gets a provisional answer for the preview."""
     decimal = options.decimal or _decimal(entries, layout, reading, comma_groups)
     orders = {name: options.date_order or _order(entries, layout, name, reading) for name in _DATE_FIELDS}
-    sign = currencies.header_sign(layout.names[layout.columns["amount"]])
+    sign, payable = layout.sign, [entry for entry in entries if not _may_be_total(entry, layout)]
     likely = (
         options.currency,
         *currencies.meanings(sign)[:1] * (len(currencies.meanings(sign)) == 1),
         options.home_currency,
     )
-    currency = _meaning(sign, likely) or options.currency or _unnamed_currency(entries, layout, options, reading)
+    currency = _meaning(sign, likely) or options.currency or _unnamed_currency(payable, layout, options, reading)
     if options.payments_are is None:
-        _ask_about_negatives(entries, reading)
+        _ask_about_negatives(payable, reading)
     if not reading.questions:
         found = {
             "decimal": decimal,
@@ -43,6 +44,14 @@ def settle(entries: list[Entry], layout: Layout, options: Options, reading: Read
         reading.settled = options.model_copy(update=found | {"currency": options.currency or currency})
     date_orders: dict[str, DateOrder] = {name: order or "dmy" for name, order in orders.items()}
     return Conventions(decimal, date_orders, currency, likely, options.payments_are == "negative")
+
+
+def _may_be_total(entry: Entry, layout: Layout) -> bool:
+    """A total often names no currency, and repeats the payments' sign. Neither says anything about the payments."""
+    name = entry.cells[layout.columns["vendor"]].strip()
+    if name and not (HINT(name) and (is_total_label(name) or (layout.grouped and mentions_total(name)))):
+        return False
+    return not any(any(map(str.isdigit, cell(entry.cells, layout.columns.get(field)))) for field in ("date", "invoice"))
 
 
 def _decimal(entries: list[Entry], layout: Layout, reading: Reading, comma_groups: bool) -> DecimalMark:
@@ -86,11 +95,13 @@ def _unnamed_currency(entries: list[Entry], layout: Layout, options: Options, re
 
 
 def _ask_about_negatives(entries: list[Entry], reading: Reading) -> None:
-    signs = [written.negative for _, _, written in entries if written and written.digits.strip("0.,")]
+    signs = [written.negative for _, _, written in entries if written and not written.is_zero]
     if len(signs) >= 5 and 2 * sum(signs) > len(signs):
         choices = {"negative": "Negative amounts are payments", "positive": "Negative amounts are credits"}
         text = f"{sum(signs):,} of {len(signs):,} amounts are negative. How does this file show a payment?"
         reading.questions.append(Question("payments_are", text, choices, "--payments-are"))
+    elif len(signs) > 1 and all(signs):
+        reading.warnings.append("Every amount is negative, so every row is read as a credit and none as a payment.")
 
 
 def _meaning(sign: str, likely: tuple[str | None, ...]) -> str:

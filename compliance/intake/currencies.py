@@ -1,6 +1,7 @@
 """The signs, codes and words that name a currency."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from compliance.intake.reading import BadValue
@@ -53,7 +54,7 @@ _HEADER_WORDS = re.compile(r"[A-Za-z]*\$|[A-Za-z]+|[£€¥₹]")
 @lru_cache(maxsize=1024)
 def meanings(sign: str) -> tuple[str, ...]:
     """The currencies that a sign, code or name may stand for; none if it is no such thing."""
-    key = re.sub(r"[\s.]", "", sign.upper())
+    key = re.sub(r"[\s.]", "", unicodedata.normalize("NFKC", sign).upper())
     if key in PLACES:
         return (key,)
     if paired := re.fullmatch(r"([A-Z]{3})(?:[$£€¥]|[-–(].*)|[$£€¥]([A-Z]{3})", key):  # USD$, "EUR - Euro"

@@ -15,6 +15,7 @@ from compliance.intake.reading import BadValue, DateOrder, DecimalMark, Problem,
 from compliance.intake.text import tidy
 
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|BEZUG!|WERT!|NV|#{3,})")
+_NUMBERS_ITSELF = re.compile(r"check|cheque|payment|pmt|expense|spend|card|transfer|deposit|journal", re.IGNORECASE)
 _POWER_OF_TEN = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 
 
@@ -46,6 +47,7 @@ class RowReader:
             parsers[name] = cache(partial(_date, order))
         self.parsers = [(name, column, parsers[name]) for name, column in self.columns.items() if name in parsers]
         self.currency = cache(self._currency)
+        self.kind = layout.kind
         self.lost_invoices: list[int] = []
 
     def read(self, number: int, cells: Cells, written: amounts.Written | None) -> Row | list[Problem]:
@@ -67,14 +69,15 @@ class RowReader:
             problems.append(self._problem(number, cells, column, remedy))
         if self.others:
             row.extra = {name: text for column, name in self.others if cells[column] and (text := _text(cells[column]))}
-        if "+" in row.invoice and _POWER_OF_TEN.fullmatch(row.invoice):  # many invoices now look like this one
+        if self.kind is not None and row.invoice and _NUMBERS_ITSELF.search(cells[self.kind]):
             row.extra[self.names[self.columns["invoice"]]], row.invoice = row.invoice, ""
+        if "+" in row.invoice and _POWER_OF_TEN.fullmatch(row.invoice):
             self.lost_invoices.append(number)
         return problems or row
 
     def amount(self, text: str, written: amounts.Written | None, currency: str) -> int:
         if written is None:
-            raise BadValue(amounts.NOT_AN_AMOUNT)
+            raise BadValue(amounts.why_unread(text))
         minor = amounts.to_minor(written, "point" if type(text) is Number else self.conventions.decimal, currency)
         return -minor if self.conventions.negated else minor
 

@@ -23,9 +23,14 @@ def guard(text: str) -> str:
     return f"'{text}"
 
 
+def guard_value(text: str) -> str:
+    """For a value that must read back as it is, even if it looks guarded already."""
+    return guard(text) if unguard(text) == text else f"'{text}"
+
+
 def unguard(text: str) -> str:
     """The text that a cell stands for: '=A1 is =A1, and '0042 and ="0042" are both 0042."""
-    if text[:1] == "'" and (text[1:].lstrip().startswith(_STARTS) or text[1:].isdigit()):
+    if text[:1] == "'" and (text.lstrip("' ").startswith(_STARTS) or text.lstrip("'").isdigit()):
         return text[1:].lstrip()
     if text[:2] == '="' and _HARMLESS.fullmatch(text):
         return text[2:-1]

@@ -27,6 +27,10 @@ def cell(cells: Cells, column: int | None) -> str:
     return cells[column].strip() if column is not None and column < len(cells) else ""
 
 
+def with_cell(cells: Cells, column: int, text: str) -> Cells:
+    return [*cells[:column], *[""] * (column - len(cells)), text, *cells[column + 1 :]]
+
+
 def first_filled(rows: list[Cells], count: int, start: int = 0) -> list[tuple[int, Cells]]:
     """The first rows that are not blank, each with its index."""
     numbered = islice(enumerate(rows), start, None)

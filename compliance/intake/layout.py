@@ -4,7 +4,8 @@ import hashlib
 import re
 from dataclasses import dataclass, field
 
-from compliance.intake.column_names import key, keys, recognise
+from compliance.intake import amounts, currencies, groups
+from compliance.intake.column_names import LOCAL_AMOUNTS, LOCAL_CURRENCIES, key, keys, recognise
 from compliance.intake.grid import Cells, cell, first_filled
 from compliance.intake.header import find_header
 from compliance.intake.reading import FIELDS, REQUIRED, Question, shorten
@@ -13,13 +14,18 @@ from compliance.intake.text import tidy
 # Beside any of these, "Account" is a ledger's account or the payer's own, and no vendor's bank account.
 _LEDGER = keys(
     "split, internal id, document no, transaction type, account type, document type, balance, "
-    "posting date, company code, clr"
+    "posting date, company code, clr, voucher, offset account"
 )
 _ANY_ACCOUNT = keys("account, account no, acct, acct no, konto, konto no, compte, cuenta, bank account")
 # Beside any of these, the file is from SAP, whose "Reference" is the vendor's invoice number.
 _SAP = keys("company code, cocd, buchungskreis, bukr, assignment, zuordnung, name 1, pstng date, amount in doc curr")
 _REFERENCE = keys("reference, referenz")
-_MONEY_IN = keys("credit, credit amount, deposit, paid in, money in, received, haben, haber, abono")
+# In a ledger these number every kind of row. Only on a bill is that the vendor's invoice number.
+_KIND_COLUMNS = dict.fromkeys(keys("num, document no, ref no"), keys("type, transaction type"))
+_KIND_COLUMNS[key("reference")] = keys("source")  # Xero
+_BILL = re.compile(r"(vendor )?bill|payable invoice", re.IGNORECASE)
+_DEBIT, _CREDIT = keys("debit, debit amount, soll, debe"), keys("credit, credit amount, haben, haber")
+_MONEY_IN = _CREDIT | keys("deposit, paid in, money in, received, abono")
 _SIDES = keys("debit credit, debit credit ind, dr cr, d c, s h, soll haben, soll haben kennzeichen, shkzg")
 _CODE = re.compile(r"[A-Za-z]{0,4}[-_]?\d[\d.-]*")
 _BANK_ACCOUNT = re.compile(r"[A-Za-z]{2}\d\d[A-Za-z\d ]{8,}|(?!.*[A-Za-z]{4}).*\d.*")
@@ -32,6 +38,9 @@ class Layout:
     names: list[str]  # one for every column, all different
     columns: dict[str, int] = field(default_factory=dict)
     money_in: int | None = None  # the column for receipts, in a register that keeps them apart
+    two_sided: bool = False  # the amount is one of a Debit and a Credit column, and `money_in` is the other
+    kind: int | None = None  # the column that says whether a row's number is a bill's or a cheque's
+    sign: str = ""  # of a currency, in the amount's title or in a row of units under it
     grouped: bool = False  # each vendor is named once, in a heading above its rows
     questions: list[Question] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -39,6 +48,11 @@ class Layout:
     @property
     def start(self) -> int:
         return 0 if self.header is None else self.header + 1
+
+    @property
+    def width(self) -> int:
+        """Of the file's own rows."""
+        return len(self.names) - (self.names[-1:] == [groups.HEADING])
 
     @property
     def header_key(self) -> str:
@@ -52,14 +66,22 @@ def find_layout(rows: list[Cells], mapping: dict[str, str]) -> Layout:
     sample = [cells for _, cells in first_filled(rows, _SAMPLED, 0 if header is None else header + 1)]
     titles = [""] * max(map(len, sample), default=0) if header is None else [tidy(name) for name in rows[header]]
     layout = Layout(header, _distinct(titles))
+    candidates = _candidates(titles, sample)
+    if header is not None and titles[0] and not candidates["vendor"] and sample and groups.is_heading(sample[0]):
+        layout.names.append(groups.HEADING)
     _apply_mapping(layout, mapping, sample)
-    for name, found in _candidates(titles, sample).items():
+    for name, found in candidates.items():
         free = [(rank, column) for rank, column in found if column not in layout.columns.values()]
+        if name == "currency" and _title(layout, "amount") in keys(LOCAL_AMOUNTS):
+            free = [entry for entry in free if key(titles[entry[1]]) in keys(LOCAL_CURRENCIES)] or free
         if name not in mapping and free:
             _choose(layout, name, sorted(free), sample)
-    if layout.columns.get("vendor", 0) == 0 and mapping.get("vendor") != "":
+    if header is not None and mapping.get("vendor") != "":
         _detect_groups(layout, titles, sample)
-    layout.money_in = next((column for column, title in enumerate(titles) if key(title) in _MONEY_IN), None)
+    layout.kind = _find(titles, _KIND_COLUMNS.get(_title(layout, "invoice"), frozenset()))
+    if "amount" in layout.columns:
+        layout.sign = _sign(layout, sample)
+        _detect_sides(layout, sample, chosen="amount" in mapping)
     if sides := next((title for title in titles if key(title) in _SIDES), None):
         layout.warnings.append(f"“{sides}” is not interpreted. Only an amount's own sign makes it a credit.")
     asked = {question.option for question in layout.questions}
@@ -67,6 +89,14 @@ def find_layout(rows: list[Cells], mapping: dict[str, str]) -> Layout:
         if name not in layout.columns and f"mapping.{name}" not in asked:
             _ask(layout, name, f"No column was recognised as the {name}. Which is it?", sample)
     return layout
+
+
+def _title(layout: Layout, name: str) -> str:
+    return key(layout.names[layout.columns[name]]) if name in layout.columns else ""
+
+
+def _find(titles: list[str], among: frozenset[str]) -> int | None:
+    return next((column for column, title in enumerate(titles) if key(title) in among), None)
 
 
 def _distinct(titles: list[str]) -> list[str]:
@@ -106,6 +136,9 @@ def _candidates(titles: list[str], sample: list[Cells]) -> dict[str, list[tuple[
             values = _values(sample, column)
             if not _vetoed(name, key(title), values, present):
                 found[name].append((rank if values else rank + 100, column))
+        kind = _find(titles, _KIND_COLUMNS[key(title)]) if key(title) in _KIND_COLUMNS else None
+        if kind is not None and any(map(_BILL.fullmatch, _values(sample, kind))):
+            found["invoice"].append((9, column))
     codes = [entry for entry in found["vendor"] if _mostly(_CODE, _values(sample, entry[1]))]
     if any(entry not in codes and entry[0] < 100 for entry in found["vendor"]):  # "Vendor" 100234, "Name 1" Acme
         found["vendor"] = [entry for entry in found["vendor"] if entry not in codes]
@@ -127,8 +160,9 @@ def _vetoed(name: str, title: str, values: list[str], present: set[str]) -> bool
 def _choose(layout: Layout, name: str, ranked: list[tuple[float, int]], sample: list[Cells]) -> None:
     best = [column for rank, column in ranked if rank == ranked[0][0]]
     differ = len({tuple(_values(sample, column)) for column in best}) > 1
+    likely = sorted(column for rank, column in ranked if rank < 100)
     if differ and name in (*REQUIRED, "account"):
-        _ask(layout, name, f"Several columns could be the {FIELDS[name].lower()}. Which is it?", sample, best)
+        _ask(layout, name, f"Several columns could be the {FIELDS[name].lower()}. Which is it?", sample, likely)
     elif key(layout.names[best[0]]) == key("unit amount") and _has_quantities(layout, sample):
         _ask(layout, name, "The file has unit prices and quantities. Which column is the amount to pay?", sample)
     else:
@@ -143,12 +177,32 @@ def _has_quantities(layout: Layout, sample: list[Cells]) -> bool:
 
 
 def _detect_groups(layout: Layout, titles: list[str], sample: list[Cells]) -> None:
-    """A report "by vendor" heads each group in an unnamed first column, and closes it with "Total for"."""
-    firsts = {cell(cells, 0) for cells in sample}
-    closed = any({f"Total for {first}", f"Total {first}"} & firsts for first in firsts)
-    if layout.header is not None and not titles[0] and (closed or "vendor" in layout.columns):
-        layout.grouped = True
-        layout.columns["vendor"] = 0
+    """The headings have the first column to themselves, or share it with another field and so get one of their own."""
+    column = len(titles) if len(layout.names) > len(titles) else 0
+    unnamed = column > 0 or not titles[0]
+    if unnamed and "vendor" not in layout.columns and groups.has_totals(sample):
+        layout.columns["vendor"] = column
+    layout.grouped = layout.columns.get("vendor") == column and (unnamed or groups.fill_first_column(sample))
+
+
+def _sign(layout: Layout, sample: list[Cells]) -> str:
+    column = layout.columns["amount"]
+    units = cell(sample[0], column).strip("()") if sample else ""
+    return currencies.header_sign(layout.names[column]) or (units if currencies.is_header_sign(units) else "")
+
+
+def _detect_sides(layout: Layout, sample: list[Cells], *, chosen: bool) -> None:
+    """A payment is a debit to the vendor's account and a credit to the bank's, and a ledger may show either."""
+    column, title = layout.columns["amount"], _title(layout, "amount")
+    other = layout.money_in = _find(layout.names, _DEBIT if title in _CREDIT else _MONEY_IN)
+    layout.two_sided = other is not None and title in _DEBIT | _CREDIT
+    if other is not None and layout.two_sided and not chosen and _figures(sample, other) >= _figures(sample, column):
+        del layout.columns["amount"]
+        _ask(layout, "amount", "Are the payments in the debit or the credit column?", sample, [column, other])
+
+
+def _figures(sample: list[Cells], column: int) -> int:
+    return sum(bool(written and not written.is_zero) for written in map(amounts.split, _values(sample, column)))
 
 
 def _ask(layout: Layout, name: str, text: str, sample: list[Cells], among: list[int] | None = None) -> None:

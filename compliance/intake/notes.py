@@ -6,7 +6,7 @@ from compliance.intake import amounts, dates
 from compliance.intake.grid import Cells, cell
 from compliance.intake.layout import Layout
 from compliance.intake.text import tidy
-from compliance.intake.totals import is_total_label
+from compliance.intake.totals import is_total_label, mentions_total
 
 # A row with one of these is about one payment.
 IDENTIFYING = ("date", "invoice", "invoice_date", "account", "vendor_id")
@@ -31,8 +31,10 @@ def why_not_a_payment(cells: Cells, layout: Layout, header: Cells, *, above: boo
         return "repeated header"
     if layout.header is None and above and len(filled) == 1 and not _is_unsplit_row(filled[0], len(layout.names)):
         return "title row"
-    if _is_receipt(cells, layout):
-        return "money in, not a payment"
+    if above and not cell(cells, layout.columns["vendor"]) and _is_units(cells, layout):
+        return "units row"
+    if mentions_total(filled[0]) and cell(cells, layout.columns["amount"]).endswith("%"):
+        return "total row"
     if _is_note(cells, filled, layout, above or below):
         return "total row" if is_total_label(filled[0]) else "footnote" if below else "note"
     return None
@@ -46,8 +48,10 @@ def looks_like_payment(cells: Cells, layout: Layout) -> bool:
     return bool(amounts.split(amount)) and any(dates.readings(day))
 
 
-def _is_receipt(cells: Cells, layout: Layout) -> bool:
-    return not cell(cells, layout.columns["amount"]) and bool(amounts.split(cell(cells, layout.money_in)))
+def _is_units(cells: Cells, layout: Layout) -> bool:
+    return layout.sign == cell(cells, layout.columns["amount"]).strip("()") != "" and not re.search(
+        r"\d", "".join(cells)
+    )
 
 
 def _is_note(cells: Cells, filled: list[str], layout: Layout, outside: bool) -> bool:

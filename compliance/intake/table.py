@@ -4,18 +4,17 @@ import re
 from decimal import Decimal
 from operator import attrgetter
 
-from compliance.intake import amounts, limits, notes
+from compliance.intake import amounts, groups, limits, notes
 from compliance.intake.conventions import Entry, settle
 from compliance.intake.fields import RowReader
 from compliance.intake.formulas import unguard
-from compliance.intake.grid import Cells, Grid, cell, first_filled, is_blank
+from compliance.intake.grid import Cells, Grid, cell, first_filled, is_blank, with_cell
 from compliance.intake.layout import Layout, find_layout
 from compliance.intake.reading import REQUIRED, SAMPLE_ROWS, BadValue, Options, Problem, Reading, Row, Skipped
 from compliance.intake.text import tidy
-from compliance.intake.totals import Tally, is_summary, is_total_label, mentions_total
+from compliance.intake.totals import HINT, Tally, is_summary, is_total_label, mentions_total
 from compliance.money import to_decimal
 
-_MAYBE_TOTAL = re.compile(r"tota|sum|gesamt|\*", re.IGNORECASE).search
 _BROKEN_AMOUNT = re.compile(r"\D{0,4}\d{1,3},\d{2,3}(\.\d+)?\)?")
 
 
@@ -35,11 +34,6 @@ def read_payments(grid: Grid, options: Options) -> Reading:
         reading.skipped.sort(key=attrgetter("row"))
         reading.problems.sort(key=attrgetter("row"))
     return reading
-
-
-def _is_heading(cells: Cells) -> bool:
-    """In a report grouped by vendor, whether this row names the vendor of the rows below."""
-    return bool(cell(cells, 0)) and is_blank(cells[1:])
 
 
 def _preview(grid: Grid, layout: Layout) -> Reading:
@@ -68,26 +62,29 @@ def _list_titles(grid: Grid, layout: Layout, reading: Reading) -> None:
 
 def _entries(grid: Grid, layout: Layout, reading: Reading) -> list[Entry]:
     """The rows that may be payments or totals, each with a cell for every column."""
-    width, column = len(layout.names), layout.columns["amount"]
+    width, own_width, column = len(layout.names), layout.width, layout.columns["amount"]
     header = [] if layout.header is None else [name for name in map(tidy, grid.rows[layout.header]) if name]
     body = grid.rows[layout.start :]
+    if layout.two_sided and "invoice" in layout.columns:
+        body = [_with_credit_note(cells, layout) for cells in body]
     written = [_amount(cells, column) for cells in body]
     figures = [index for index, amount in enumerate(written) if amount] or [-1]
-    entries, heading = [], 0
+    entries, headings = [], groups.headings(grid.rows, layout.start) if layout.grouped else {}
     for index, (cells, amount) in enumerate(zip(body, written, strict=True)):
         number, above, below = layout.start + index + 1, index < figures[0], index > figures[-1]
-        if layout.grouped and _is_heading(cells):
-            heading = number
+        if layout.grouped and groups.is_heading(cells):
             reading.skipped.append(Skipped(number, "heading"))
+        elif layout.money_in is not None and _is_money_in(cells, layout):
+            reading.skipped.append(Skipped(number, "money in, not a payment"))
         elif not amount and (why := notes.why_not_a_payment(cells, layout, header, above=above, below=below)):
             reading.skipped.append(Skipped(number, why))
-        elif len(cells) > width and _overflows(cells, width, column):
+        elif len(cells) > own_width and _overflows(cells, own_width, column):
             remedy = "it has more cells than the header, so name the column or put quotes round a value with a comma"
             reading.problems.append(Problem(number, "", _joined(cells), remedy))
         else:
-            if heading and not cell(cells, 0):
+            if heading := headings.get(number):
                 reading.headings[number] = heading
-                cells = [grid.rows[heading - 1][0], *cells[1:]]
+                cells = groups.with_vendor(cells, layout.columns["vendor"], grid.rows[heading - 1][0])
             entries.append(Entry(number, cells if len(cells) >= width else cells + [""] * (width - len(cells)), amount))
     return entries
 
@@ -98,6 +95,21 @@ def _amount(cells: Cells, column: int) -> amounts.Written | None:
     return amounts.split(text) or amounts.split(unguard(tidy(text)))
 
 
+def _is_money_in(cells: Cells, layout: Layout) -> bool:
+    text, received = cell(cells, layout.columns["amount"]), amounts.split(cell(cells, layout.money_in))
+    if received is None or not text:
+        return received is not None
+    return layout.two_sided and not received.is_zero and bool((paid := amounts.split(text)) and paid.is_zero)
+
+
+def _with_credit_note(cells: Cells, layout: Layout) -> Cells:
+    """In a payment journal, an invoice on the other side is a credit. Skipping it would overpay the vendor."""
+    if layout.money_in is None or not cell(cells, layout.columns["invoice"]) or not _is_money_in(cells, layout):
+        return cells
+    column, figure = layout.columns["amount"], cells[layout.money_in]
+    return with_cell(cells, column, type(figure)(f"-{figure.strip()}"))
+
+
 def _overflows(cells: Cells, width: int, amount: int) -> bool:
     """An unquoted 1,250.00 pushes the row one cell to the right, and must not be read as 1."""
     return not is_blank(cells[width:]) or bool(_BROKEN_AMOUNT.fullmatch(",".join(cells[amount : amount + 2])))
@@ -105,9 +117,11 @@ def _overflows(cells: Cells, width: int, amount: int) -> bool:
 
 def _read_entries(entries: list[Entry], layout: Layout, reader: RowReader, reading: Reading) -> None:
     tally, vendor = Tally(reading.payments), layout.columns["vendor"]
+    names = {entry.cells[vendor].strip() for entry in entries} if layout.grouped else set()
     for entry in entries:
         name = entry.cells[vendor]
-        if (not name.strip() or _MAYBE_TOTAL(name)) and _is_total(entry, layout, reader, tally, entries):
+        doubtful = not name.strip() or HINT(name)
+        if doubtful and (groups.closes(name, names) or _is_total(entry, layout, reader, tally, entries)):
             tally.close_section(entry.number, _stated(entry, reader))
             reading.skipped.append(Skipped(entry.number, "total row"))
         elif isinstance(found := reader.read(*entry), Row):
@@ -121,7 +135,7 @@ def _read_entries(entries: list[Entry], layout: Layout, reader: RowReader, readi
     if lost := reader.lost_invoices:
         reading.warnings.append(
             f"A spreadsheet has rounded {len(lost):,} invoice numbers, the first in row {lost[0]}. "
-            "Those payments are screened without one."
+            "Repeats of those invoices are harder to tell."
         )
 
 

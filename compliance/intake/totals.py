@@ -13,8 +13,10 @@ _WORD = (
     r"(?:(?:grand|sub|sous|report|batch|page|run)[ -]?)?(?:totals?|totaux|totale?s|sum|suma|summe|gesamt)"
     r"|(?:gesamt|zwischen|end)(?:summe|betrag)"
 )
-_MENTION = re.compile(rf"^\W*(?:{_WORD})\b|\b(?:{_WORD})\W*$")
+HINT = re.compile(r"tota|sum|gesamt|\*", re.IGNORECASE).search  # rules out nearly every row, and quickly
+_MENTION = re.compile(rf"^\W*(?!sum\()(?:{_WORD})\b|\b(?:{_WORD})\W*$")
 _LABEL = re.compile(
+    r"(?!\W+sum\()"  # =SUM(A1) is text that looks like a formula
     rf"\W*(?:{_WORD})(?: (?:for|fur|pour|para) .*| ?\(.*\)|(?: (?:general|amount|paid|payments?|due|spend|value|to pay"
     r"|of|all|vendors|suppliers|ttc|ht|a payer|a pagar|usd|eur|gbp|\d+))*)\W*"
 )

@@ -49,6 +49,8 @@ def markup_encoding(data: bytes) -> str:
 
 
 def parse(data: bytes) -> Block:
+    # Counting the tags takes a hundredth of the time that parsing up to the limit would.
+    limits.require_rows(data.count("CdtTrfTxInf>".encode(markup_encoding(data))) // 2)
     builder = _Builder()
     try:
         builder.parser.Parse(data, True)

@@ -8,13 +8,16 @@ from tests.intake.samples import paid, payments_of, reading_of
 EXPORTS = {
     "xero": ("*ContactName,*InvoiceNumber,*DueDate,*Quantity,*UnitAmount\nAcme,0042,2025-03-03,1,5.00", "0042"),
     "quickbooks": ("Date,Transaction Type,Num,Name,Account,Amount\n2025-03-03,Check,1042,Acme,1010 Checking,5.00", ""),
-    "netsuite": ("Internal ID,Date,Type,Document Number,Name,Account,Amount\n7,2025-03-03,Bill,9,Acme,2000,5.00", ""),
+    "netsuite": ("Internal ID,Type,Document Number,Name,Account,Amount\n7,Bill,0042,Acme,2000,5.00", "0042"),
+    "xero report": ("Contact,Source,Reference,Gross\nAcme,Payable Invoice,0042,5.00", "0042"),
+    "dynamics journal": ("Voucher,Account,Vendor name,Debit,Credit,Invoice\nAP1,1001,Acme,5.00,0.00,0042", "0042"),
+    "exponent": ("vendor,amount\nAcme,5.00E+00", ""),
     "sap": ("CoCd;Vendor;Name 1;Reference;Amount in doc. curr.\n1000;100234;Acme;0042;5,00", "0042"),
     "dynamics": ("Vendor account,Name,Invoice,Amount in transaction currency\nUS-101,Acme,0042,5.00", "0042"),
     "french": ("Fournisseur;N° de facture;Montant TTC;Libellé\nAcme;0042;5,00;Papier", "0042"),
     "spanish": ("PROVEEDOR|Nº Factura|IMPORTE\nAcme|0042|5,00", "0042"),
     "protected zeros": ('sep=;\nvendor;invoice;amount\nAcme;="0042";5', "0042"),
-    "rounded invoice": ("vendor,invoice,amount\nAcme,1.9E+11,5", ""),
+    "rounded invoice": ("vendor,invoice,amount\nAcme,1.9E+11,5", "1.9E+11"),
 }
 
 

@@ -3,8 +3,10 @@ from datetime import date
 from decimal import Decimal
 
 import openpyxl
+import pytest
 
 from compliance.exports import sheets
+from tests.intake.samples import payments_of
 
 ROW = ["=1+1", "@SUM(A1)", "0042", Decimal("-95.00"), 3, date(2025, 3, 3), None]
 
@@ -15,6 +17,12 @@ def opened(tables):
 
 def test_csv_guards_text_and_leaves_numbers():
     assert sheets.csv_bytes(["=A"], [ROW]).decode("utf-8-sig") == "'=A\r\n'=1+1,'@SUM(A1),0042,-95.00,3,2025-03-03,\r\n"
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-x y", "@SUM(A1)", "-5", "'=A1", "''=A1", "'0042", '="0042"', "'tis"])
+def test_text_in_a_csv_reads_back_unchanged(text):
+    [payment] = payments_of(sheets.csv_bytes(["vendor", "amount", "memo"], [[text, 5, text]]))
+    assert (payment.vendor, payment.memo) == (text, text)
 
 
 def test_workbook_cells_keep_their_types():
