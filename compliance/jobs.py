@@ -115,6 +115,11 @@ def renew(leases: Iterable[Lease]) -> None:
         lease._job.update(due=_after(settings.LEASE_SECONDS))
 
 
+def hand_back(leases: Iterable[Lease]) -> None:
+    for lease in leases:
+        lease._job.update(token=None, due=timezone.now())
+
+
 def revoke_all() -> None:
     """For a server that is its installation's only worker: whoever held these leases is gone."""
     Job.objects.exclude(token=None).update(token=None, due=timezone.now())

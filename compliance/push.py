@@ -48,6 +48,12 @@ def send_from(loop: asyncio.AbstractEventLoop) -> None:
         _outbox.loop = loop
 
 
+def flush() -> None:
+    """For a process that is about to end: let its last hints reach the other processes' sockets."""
+    if settings.REDIS_URL and _outbox.loop:
+        asyncio.run_coroutine_threadsafe(_outbox.finish(), _outbox.loop).result()
+
+
 def doorbell() -> Path:
     """With no Redis a command cannot reach the server's sockets. It touches this file, which the server watches."""
     return Path(settings.HOME, "changed")
@@ -76,14 +82,14 @@ class Outbox:
     def _own_loop(self) -> asyncio.AbstractEventLoop:
         loop = asyncio.new_event_loop()
         threading.Thread(target=loop.run_forever, name="push", daemon=True).start()
-        atexit.register(lambda: asyncio.run_coroutine_threadsafe(self._finish(), loop).result())
+        atexit.register(flush)
         return loop
 
     def _start(self) -> None:
         if self.sending is None or self.sending.done():
             self.sending = asyncio.create_task(self._send())
 
-    async def _finish(self) -> None:
+    async def finish(self) -> None:
         if self.sending:
             await asyncio.wait([self.sending], timeout=2)
 

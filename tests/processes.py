@@ -2,13 +2,15 @@
 
 import os
 import re
+import secrets
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -18,6 +20,7 @@ import psycopg
 import pytest
 
 ROOT = Path(__file__).parent.parent
+CHECKOUT = (sys.executable, ROOT / "manage.py")
 PATIENCE = 90  # seconds; only a failing test waits this long
 
 
@@ -33,13 +36,22 @@ def chromium():
     return need(found, "Chromium, on the PATH or named by CHROMIUM")
 
 
+def spare_servers():
+    return (
+        need(os.environ.get("SPARE_DATABASE_URL"), "a PostgreSQL server: set SPARE_DATABASE_URL"),
+        need(os.environ.get("SPARE_REDIS_URL"), "a Redis server: set SPARE_REDIS_URL"),
+    )
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below those that the system hands out, so that it stays free while its server restarts."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", 10_000 + secrets.randbelow(22_000))) as probe:
+            return probe.getsockname()[1]
 
 
-def wait_for(condition, what):
-    deadline = time.monotonic() + PATIENCE
+def wait_for(condition, what, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
         time.sleep(0.05)
@@ -47,72 +59,98 @@ def wait_for(condition, what):
 
 
 class Site:
-    """One installation. With `production`, it has a new PostgreSQL database, Redis and separate workers."""
+    """One installation. With `production`, it has a new PostgreSQL database, Redis and separate workers.
 
-    def __init__(self, home, *, production=False, workers=2, **variables):
-        self.home, self.port = Path(home), free_port()
+    `servers` are the addresses of those two, by default the spare ones. `program` stands for `countersign`.
+    """
+
+    def __init__(self, home, *, production=False, workers=2, servers=None, program=CHECKOUT, **variables):
+        self.home, self.port, self.program = Path(home).resolve(), free_port(), list(map(str, program))
+        self.home.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes, self.database, self.workers = [], None, workers if production else 0
-        self.environment = os.environ | {"COUNTERSIGN_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
+        self.environment = os.environ | {"COUNTERSIGN_HOME": str(self.home), "DATABASE_URL": "", "REDIS_URL": ""}
         self.environment |= {"DJANGO_SETTINGS_MODULE": "compliance.config.settings", "COUNTERSIGN_LEASE_SECONDS": "6"}
         if production:
-            self.environment |= self._servers()
+            self.environment |= self._new_database(*servers or spare_servers())
         self.environment |= variables
         self.log = self.home / "output.log"
+        self.log.touch()
 
     def __enter__(self):
-        self.start()
+        try:
+            self.start()
+        except BaseException:
+            self.close()
+            raise
         return self
 
     def __exit__(self, *_):
+        self.close()
+
+    def close(self):
         self.kill()
         if self.database:
-            self._sql(f"DROP DATABASE {self.database} WITH (FORCE)")
-        print(self.log.read_text())  # pytest shows it when the test has failed
+            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+        print(self.log.read_text()[-20_000:])  # pytest shows it when the test has failed
 
     def start(self):
-        self.server = self._spawn("manage.py", "serve", "--port", str(self.port))
-        wait_for(self._answers, "the server")
+        self.start_server()
         for _ in range(self.workers):
-            self._spawn("-m", "celery", "-A", "compliance.config.celery", "worker")
+            self.spawn("worker")
+
+    def start_server(self):
+        self.server = self.spawn("serve", "--port", self.port)
+        wait_for(self._answers, "the server")
+
+    def spawn(self, *arguments):
+        with self.log.open("a") as log:
+            self.processes.append(subprocess.Popen(**self._command(arguments), stdout=log, stderr=log))
+        return self.processes[-1]
+
+    def stop(self, process, how=signal.SIGKILL):
+        """Gives its exit status."""
+        process.send_signal(how)
+        status = process.wait(PATIENCE)
+        self.processes.remove(process)
+        return status
 
     def kill(self):
         while self.processes:
-            process = self.processes.pop()
-            process.send_signal(signal.SIGKILL)
-            process.wait()
+            self.stop(self.processes[-1])
 
     def manage(self, *arguments, check=True):
-        command = [sys.executable, "manage.py", *map(str, arguments)]
-        done = subprocess.run(command, cwd=ROOT, env=self.environment, capture_output=True, text=True, timeout=PATIENCE)
+        done = subprocess.run(**self._command(arguments), capture_output=True, text=True, timeout=PATIENCE)
         assert not check or done.returncode == 0, done.stderr
         return done
 
+    def sql(self, statement):
+        """Straight to the database, past the product. Gives the rows."""
+        if self.database:
+            connection = psycopg.connect(self.environment["DATABASE_URL"], autocommit=True)
+        else:
+            connection = sqlite3.connect(self.home / "countersign.sqlite3", timeout=PATIENCE, isolation_level=None)
+        with closing(connection):
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
     @property
     def first_link(self):
-        return re.findall(r"http://\S+/join/[\w-]+/", self.log.read_text())[-1]
+        return re.findall(r"https?://\S+/join/[\w-]+/", self.log.read_text())[-1]
 
-    def _spawn(self, *arguments):
-        self.home.mkdir(exist_ok=True)
-        with self.log.open("a") as log:
-            process = subprocess.Popen(
-                [sys.executable, *arguments], cwd=ROOT, env=self.environment, stdout=log, stderr=log
-            )
-        self.processes.append(process)
-        return process
+    def _command(self, arguments):
+        return {"args": [*self.program, *map(str, arguments)], "cwd": self.home, "env": self.environment}
 
     def _answers(self):
         assert self.server.poll() is None, self.log.read_text()
         with suppress(OSError):
-            return build_opener(ProxyHandler({})).open(f"{self.url}/static/favicon.svg", timeout=PATIENCE).read()
+            return build_opener(ProxyHandler({})).open(f"{self.url}/healthz", timeout=PATIENCE).read()
 
-    def _servers(self):
-        self.postgres = need(os.environ.get("SPARE_DATABASE_URL"), "a PostgreSQL server: set SPARE_DATABASE_URL")
-        redis = need(os.environ.get("SPARE_REDIS_URL"), "a Redis server: set SPARE_REDIS_URL")
-        self.database = f"countersign_{uuid4().hex}"
-        self._sql(f"CREATE DATABASE {self.database}")
-        return {"DATABASE_URL": urlsplit(self.postgres)._replace(path=f"/{self.database}").geturl(), "REDIS_URL": redis}
+    def _new_database(self, postgres, redis):
+        self.postgres, self.database = postgres, f"countersign_{uuid4().hex}"
+        self._administer(f"CREATE DATABASE {self.database}")
+        return {"DATABASE_URL": urlsplit(postgres)._replace(path=f"/{self.database}").geturl(), "REDIS_URL": redis}
 
-    def _sql(self, statement):
+    def _administer(self, statement):
         with psycopg.connect(self.postgres, autocommit=True) as connection:
             connection.execute(statement)

@@ -1,4 +1,4 @@
-"""The Celery application: `celery -A compliance.config.celery worker`."""
+"""The Celery application, which `serve` and `worker` run."""
 
 import os
 

@@ -1,14 +1,54 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.core.files import locks
-from django.core.management import call_command
-from django.db import connection
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+
+MIGRATION_LOCK = 0x636F756E746572  # any number that no other user of the database takes
 
 
 def bring_up_to_date() -> None:
     """Create or migrate the database, so that no command needs a set-up step."""
-    with (settings.HOME / "migrate.lock").open("w") as lock:
-        locks.lock(lock, locks.LOCK_EX)
-        executor = MigrationExecutor(connection)
+    with migrating() as executor:
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def migrating() -> Iterator[MigrationExecutor]:
+    """Processes that start together take turns, on whichever machines they are."""
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise CommandError(f"The database cannot be reached: {error}") from error
+    with _advisory_lock() if connection.vendor == "postgresql" else _file_lock():
+        executor = MigrationExecutor(connection)
+        unknown = executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys()
+        if any(app == "compliance" for app, _ in unknown):
+            raise CommandError("This database was made by a later version of Countersign. Install that version.")
+        yield executor
+
+
+def ping(seconds: float) -> None:
+    """Raises Django's `db.Error` unless the database answers. A request would wait far longer for a connection."""
+    pool = getattr(connection, "pool", None)
+    with connection.wrap_database_errors, pool.connection(seconds) if pool else connection.cursor() as source:
+        source.execute("SELECT 1 FROM django_migrations LIMIT 1")
+
+
+@contextmanager
+def _file_lock() -> Iterator[None]:
+    with (settings.HOME / "migrate.lock").open("w") as lock:
+        locks.lock(lock, locks.LOCK_EX)
+        yield
+
+
+@contextmanager
+def _advisory_lock() -> Iterator[None]:
+    """On a connection of its own, as a failed migration may leave the usual one unable to unlock."""
+    with connection.Database.connect(**connection.get_connection_params()) as holder:  # type: ignore[attr-defined]
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+        yield

@@ -1,4 +1,4 @@
-"""The one-process server: uvicorn and, when there is no Redis, a real Celery worker in a thread."""
+"""The two kinds of process: a server and a Celery worker. When there is no Redis, the server is the worker too."""
 
 import asyncio
 import logging
@@ -6,7 +6,8 @@ import os
 import signal
 import socket
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 import uvicorn
 from django.conf import settings
@@ -50,8 +51,12 @@ class Server(uvicorn.Server):
         push.send_from(asyncio.get_running_loop())
         await super().startup(sockets)
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        worker.stopping.set()
+        await super().shutdown(sockets)
 
-def serve(listener: socket.socket) -> None:
+
+def serve(listener: socket.socket) -> NoReturn:
     """Runs until SIGINT or SIGTERM, and then ends the process."""
     server = Server()
     if not settings.REDIS_URL:
@@ -59,12 +64,31 @@ def serve(listener: socket.socket) -> None:
         server.worker = _start_worker()
     connection.close()
     # uvicorn raises the signal again once it has stopped, which would end the process before the worker has.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _ignore)
+    _on_stop_signal(server.handle_exit)
     server.run([listener])
+    _end(failed=server.failed)
+
+
+def work() -> NoReturn:
+    """Runs until SIGINT or SIGTERM, and then ends the process. Celery's own command would wait for a hung model."""
+    _on_stop_signal(lambda *_: worker.stopping.set())
+    connection.close()
+    thread = _start_worker()
+    while thread.is_alive() and not worker.stopping.is_set():
+        thread.join(0.1)
+    _end(failed=not thread.is_alive())
+
+
+def _on_stop_signal(handler: Callable[..., Any]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def _end(*, failed: bool) -> NoReturn:
     worker.stop(GRACE_SECONDS)
+    push.flush()
     logging.shutdown()
-    os._exit(int(server.failed))  # a job still waiting for a model is not waited for: it resumes at the next start
+    os._exit(int(failed))  # a thread that still waits for a model is not waited for
 
 
 def _start_worker() -> threading.Thread:
@@ -78,7 +102,3 @@ def _start_worker() -> threading.Thread:
 def _last_rung() -> int:
     bell = push.doorbell()
     return bell.stat().st_mtime_ns if bell.exists() else 0
-
-
-def _ignore(*_: Any) -> None:
-    pass

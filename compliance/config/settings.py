@@ -9,16 +9,17 @@ import dj_database_url
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
+from compliance.config.address import origin_of
 from compliance.config.home import open_home, secret_key
 
 django_stubs_ext.monkeypatch()
 
 HOME = open_home()
 SECRET_KEY = environ.get("COUNTERSIGN_SECRET_KEY") or secret_key(HOME)
-SITE_URL = environ.get("COUNTERSIGN_URL", "http://127.0.0.1:8000").rstrip("/")
+SITE_URL = origin_of(environ.get("COUNTERSIGN_URL") or "http://127.0.0.1:8000")
 REDIS_URL = environ.get("REDIS_URL", "")
 MODEL = environ.get("COUNTERSIGN_MODEL", "")
-LEASE_SECONDS = float(environ.get("COUNTERSIGN_LEASE_SECONDS", "30"))
+LEASE_SECONDS = float(environ.get("COUNTERSIGN_LEASE_SECONDS") or 30)
 WEBHOOKS_ALLOW_PRIVATE = environ.get("COUNTERSIGN_WEBHOOKS_ALLOW_PRIVATE", "").lower() in ("1", "true", "yes")
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
@@ -41,6 +42,7 @@ INSTALLED_APPS = [
     "ninja",  # so that the API's docs page is served from here and not from a CDN
 ]
 MIDDLEWARE = [
+    "compliance.web.health.Probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -154,7 +156,7 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = site.scheme == "https"
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
-SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^readyz$", r"^metrics$"]
+SECURE_SSL_HOST = site.netloc  # a proxy may have put its own idea of the host in the request
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -176,12 +178,12 @@ EMAIL_PORT = mail.port or {"smtp": 587, "smtps": 465}.get(mail.scheme, 25)
 EMAIL_HOST_USER = unquote(mail.username or "")
 EMAIL_HOST_PASSWORD = unquote(mail.password or "")
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = environ.get("COUNTERSIGN_EMAIL_FROM", f"countersign@{site.hostname}")
+DEFAULT_FROM_EMAIL = environ.get("COUNTERSIGN_EMAIL_FROM") or f"countersign@{site.hostname}"
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"masked": {"()": "compliance.config.logs.MaskingFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "masked"}},
-    "root": {"handlers": ["console"], "level": environ.get("COUNTERSIGN_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["console"], "level": (environ.get("COUNTERSIGN_LOG_LEVEL") or "WARNING").upper()},
 }

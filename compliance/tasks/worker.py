@@ -30,6 +30,7 @@ HANDLERS = {
     "remind": "compliance.tasks.email.remind",
 }
 SWEEP_SECONDS = 1
+HAND_BACK_SECONDS = 2
 LONGEST_RETRY_SECONDS = 300
 
 stopping = threading.Event()
@@ -109,11 +110,14 @@ def start_renewing() -> None:
 
 
 def stop(seconds: float) -> None:
-    """Claim nothing more, and give the jobs in hand this long to finish."""
+    """Claim nothing more, give the jobs in hand this long to finish, and leave the rest to the next worker."""
     stopping.set()
     deadline = time.monotonic() + seconds
     while _held and time.monotonic() < deadline:
         time.sleep(0.05)
+    handing_back = threading.Thread(target=_attempt, args=[partial(jobs.hand_back, _held.copy())], daemon=True)
+    handing_back.start()
+    handing_back.join(HAND_BACK_SECONDS)  # if the database is away, the leases run out by themselves
 
 
 @worker_ready.connect

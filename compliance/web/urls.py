@@ -3,6 +3,7 @@ from compliance.web import (
     batches,
     decisions,
     first_day,
+    health,
     integrations,
     lists,
     overview,
@@ -36,6 +37,7 @@ AREAS = [
     integrations,
     audit,
     sign_in,
+    health,
 ]
 
 urlpatterns = [pattern for area in AREAS for pattern in area.urlpatterns]

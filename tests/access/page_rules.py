@@ -14,6 +14,8 @@ def each(who, names):
 
 
 GET = {
+    **each(ANYONE, "healthz readyz"),
+    **each(set(), "metrics"),  # it takes an API token, and no sign-in
     **each(ANYONE, "join account_login account_inactive account_logout mfa_authenticate"),
     **each(SIGNED_IN, "account account_change_password account_reauthenticate mfa_index mfa_reauthenticate"),
     **each(SIGNED_IN, "mfa_activate_totp mfa_deactivate_totp"),

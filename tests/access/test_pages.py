@@ -41,7 +41,7 @@ def test_each_role_reaches_exactly_what_its_rule_says(role, admin, signed_in):
         response = getattr(client, method)(
             reverse(route.name, kwargs={name: values[name] for name in route.pattern.converters})
         )
-        turned_away = response.status_code == 403 or "/sign-in/?next=" in response.get("Location", "")
+        turned_away = response.status_code in (401, 403) or "/sign-in/?next=" in response.get("Location", "")
         return not turned_away and response.status_code != 405
 
     for method, stated in (("get", rules.GET), ("post", rules.POST)):

@@ -25,7 +25,7 @@ class Command(base.Command):
             listener = socket.create_server((host, port), family=family, backlog=1024)
         except OSError as error:
             raise CommandError(f"Cannot listen on {host}:{port} ({error.strerror}). Try another --port.") from error
-        if "COUNTERSIGN_URL" not in os.environ:
+        if not os.environ.get("COUNTERSIGN_URL"):
             settings.SITE_URL = f"http://{urlsplit(settings.SITE_URL).hostname}:{listener.getsockname()[1]}"
         self.stdout.write(f"Countersign is at {settings.SITE_URL}/ ({settings.MODEL or 'rules only'}).")
         self.stdout.write(f"Its data is in {'PostgreSQL' if os.environ.get('DATABASE_URL') else settings.HOME}.")
