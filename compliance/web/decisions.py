@@ -1,14 +1,13 @@
 """One decision and a bulk decision are the same request: each payment comes as `seen=ID:VERSION`."""
 
 import re
-from typing import Any
 
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.utils import timezone
-from django_htmx.http import reswap, trigger_client_event
+from django_htmx.http import trigger_client_event
 
 from compliance.actions import decisions
 from compliance.actions.audit import Refused
@@ -18,7 +17,7 @@ from compliance.permissions import May
 from compliance.web.access import Request, needs
 from compliance.web.pane import sums_of
 from compliance.web.payments import NoteForm
-from compliance.web.replies import cleaned, done
+from compliance.web.replies import cleaned, done, notice
 
 SEEN = re.compile(r"([0-9]{1,18}):([0-9]{1,9})")
 
@@ -58,7 +57,7 @@ def reject(request: Request) -> HttpResponse:
 def reopen(request: Request) -> HttpResponse:
     payments = decisions.reopen(_seen(request), by=request.user, note=cleaned(NoteForm(request.POST))["note"])
     response = done(request, f"Reopened {_described(payments)}.")
-    return trigger_client_event(response, "reopened", {"ids": [payment.pk for payment in payments]})
+    return trigger_client_event(response, "reopened", {"id": payments[0].pk, "target": "body"})
 
 
 @needs(May.DECIDE, "POST")
@@ -87,11 +86,7 @@ def _decided(request: Request, payments: list[Payment], message: str) -> HttpRes
     if not request.htmx:
         return done(request, message)
     undoable = [payment for payment in payments if payment.status != Status.NEEDS_REVIEW]
-    context: dict[str, Any] = {"message": message, "level": "success", "undoable": undoable}
-    response = reswap(render(request, "queue/decided.html", context), "none")
-    return trigger_client_event(
-        response, "decided", {"ids": [p.pk for p in payments], "gone": [p.pk for p in undoable]}
-    )
+    return notice(request, message, "success", "queue/decided.html", payments=payments, undoable=undoable)
 
 
 urlpatterns = [

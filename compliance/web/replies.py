@@ -7,14 +7,14 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
-from django_htmx.http import reswap, trigger_client_event
+from django_htmx.http import reswap, retarget, trigger_client_event
 
 from compliance.actions.audit import Refused
 
 
 def done(request: HttpRequest, message: str, to: Any = None) -> HttpResponse:
     if _is_htmx(request):
-        return trigger_client_event(_notice(request, message, "success"), "accepted")
+        return trigger_client_event(notice(request, message, "success"), "accepted")
     if message:
         messages.success(request, message)
     return redirect(to or _back(request))
@@ -22,7 +22,7 @@ def done(request: HttpRequest, message: str, to: Any = None) -> HttpResponse:
 
 def refuse(request: HttpRequest, message: str) -> HttpResponse:
     if _is_htmx(request):
-        return _notice(request, message, "error")
+        return notice(request, message, "error")
     messages.error(request, message)
     return redirect(_back(request))
 
@@ -42,8 +42,12 @@ def download(content: bytes | memoryview, name: str, content_type: str = "applic
     return HttpResponse(bytes(content), content_type=content_type, headers={"Content-Disposition": disposition})
 
 
-def _notice(request: HttpRequest, message: str, level: str) -> HttpResponse:
-    return reswap(render(request, "parts/notice.html", {"message": message, "level": level}), "none")
+def notice(
+    request: HttpRequest, message: str, level: str, template: str = "parts/toast.html", **context: Any
+) -> HttpResponse:
+    response = render(request, template, context | {"message": message, "level": level})
+    # "global", because a live update may have taken the button out of the page before this answer arrives.
+    return reswap(retarget(response, "global #notices"), "innerHTML" if message else "none")
 
 
 def _is_htmx(request: HttpRequest) -> bool:

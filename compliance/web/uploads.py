@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django_htmx.http import HttpResponseClientRedirect, reswap
+from django_htmx.http import HttpResponseClientRedirect
 
 from agents import ModelError
 from compliance import intake
@@ -49,8 +49,7 @@ def extract(request: Request) -> HttpResponse:
         raise Refused(str(error)) from error
     if not proposal.rewritten:
         raise Refused("The model could not read these lines either. Write them as the example shows.")
-    response = render(request, "uploads/extracted.html", {"proposal": proposal})
-    return reswap(response, "none")
+    return render(request, "uploads/extracted.html", {"proposal": proposal})
 
 
 def _upload(request: Request, kind: Batch.Kind) -> HttpResponse:

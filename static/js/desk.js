@@ -30,6 +30,7 @@ function select(id) {
   $("[data-row][aria-current]")?.scrollIntoView({ block: "nearest" });
   if (!id) {
     delete pane.dataset.region;
+    pane.removeAttribute("aria-busy");
     return pane.replaceChildren();
   }
   pane.dataset.region = pane.dataset.pattern.replace("0", id);
@@ -55,7 +56,7 @@ const keys = {
   k: () => step(-1),
   a: () => press("a"),
   r: () => press("r"),
-  u: () => $("#undo button")?.click(),
+  u: () => $("#undoable input") && $("#undo").requestSubmit(),
   n: () => shown()?.querySelector("[name=note]")?.focus(),
   x: () => $("[data-row][aria-current]")?.parentElement.querySelector("input")?.click(),
   b: () => $("#bulk button")?.click(),
@@ -101,36 +102,42 @@ on("change", ({ target }) => {
   for (const box of document.querySelectorAll(".queue-rows input")) if (box.checked !== target.checked) box.click();
 });
 
-on("decided", ({ detail }) => {
+function moveOn(outcome) {
   $("#confirm")?.close();
   document.activeElement.blur();
   intent = null;
-  const ids = detail.ids.map(String);
+  const ids = outcome.dataset.decided.split(" ");
+  const gone = [...outcome.content.children].map((input) => input.dataset.id);
+  $("#undoable").replaceChildren(outcome.content);
   for (const id of ids) drafts.delete(`note-${id}`);
   const note = document.getElementById(`note-${selected}`);
   if (note && ids.includes(selected)) note.value = "";
   if (!$("#queue")) return refresh(pane);
   const others = (list) => list.filter((row) => !ids.includes(row.dataset.row));
   const next = others(rows().slice(place))[0] ?? others(rows()).at(-1);
-  for (const row of rows()) if (detail.gone.includes(Number(row.dataset.row))) row.parentElement.remove();
+  for (const row of rows()) if (gone.includes(row.dataset.row)) row.parentElement.remove();
   if (ids.includes(selected)) select(next?.dataset.row);
   refresh($("#queue"));
-});
-on("reopened", ({ detail }) => {
-  $("#undo").replaceChildren();
-  if ($("#queue")) select(String(detail.ids[0]));
-  else refresh(pane);
-});
+}
 
-on("htmx:oobAfterSwap", () => {
+function readNotice() {
+  if ($("#notices [data-decided]")) return moveOn($("#notices [data-decided]"));
   // An open dialog covers the notices, so it repeats a refusal itself.
   const refusal = $("#confirm[open] #confirm-refusal");
   if (refusal) refusal.textContent = $("#notices .error p")?.textContent ?? "";
+}
+
+on("reopened", ({ detail }) => {
+  $("#undoable").replaceChildren();
+  if ($("#queue")) select(String(detail.id));
+  else refresh(pane);
 });
-on("htmx:afterSwap", ({ detail }) => {
-  if (detail.target.id === "confirm") detail.target.showModal();
-  if (detail.target.id === "queue") selected || !rows().length ? markSelection() : select(rows()[0].dataset.row);
-  if (detail.target !== pane) return;
+
+on("htmx:afterSwap", ({ target }) => {
+  if (target.id === "notices") readNotice();
+  if (target.id === "confirm") target.showModal();
+  if (target.id === "queue") selected || !rows().length ? markSelection() : select(rows()[0].dataset.row);
+  if (target !== pane) return;
   pane.removeAttribute("aria-busy");
   for (const field of pane.querySelectorAll("[data-clears]")) {
     if (field.value || !drafts.get(field.id)) continue;

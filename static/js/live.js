@@ -18,6 +18,7 @@ let watching = "";
 let heard = Date.now();
 
 export async function refresh(region) {
+  if (!("region" in region.dataset)) return;
   if (fetches.has(region)) return void fetches.get(region).add("*");
   const missed = new Set();
   fetches.set(region, missed);
@@ -104,8 +105,10 @@ setInterval(() => socket && changed(["*"]), 3 * HEARTBEAT); // ages move on, and
 on("visibilitychange", () => document.hidden || changed(["*"]));
 
 on("htmx:beforeSwap", ({ detail }) => {
+  // The region may have been pointed elsewhere, or emptied, while its answer was on the way.
   const region = detail.target;
-  if ("region" in region.dataset && detail.pathInfo.requestPath !== urlOf(region)) detail.shouldSwap = false;
+  const current = "region" in region.dataset && detail.pathInfo.requestPath === urlOf(region);
+  if (fetches.has(region) && !current) detail.shouldSwap = false;
 });
 on("htmx:afterSettle", () => watch(false));
 on("accepted", ({ target }) => {

@@ -26,7 +26,7 @@ function showWaiting() {
 showWaiting();
 on("htmx:afterSettle", showWaiting);
 
-on("htmx:oobAfterSwap", () => {
+notices.addEventListener("htmx:afterSwap", () => {
   clearTimeout(fading);
   if (notices.querySelector(".success")) fading = setTimeout(() => notices.replaceChildren(), 7000);
 });
@@ -53,7 +53,6 @@ on("click", async ({ target }) => {
   }
   for (const pop of document.querySelectorAll(".pop[open]")) if (!pop.contains(target)) pop.open = false;
 });
-on("change", ({ target }) => "submits" in target.dataset && target.form.requestSubmit());
 on("submit", ({ target }) => target.matches("[data-waits]") && target.classList.add("htmx-request"));
 on("keydown", (event) => {
   if (event.key === "Escape") document.querySelectorAll(".pop[open]").forEach((pop) => (pop.open = false));

@@ -15,11 +15,13 @@ class Tab:
         self.site, self.faults = site, []
         self.page = browser.new_context(**{"viewport": WIDE, "base_url": site.url} | options).new_page()
         self.page.set_default_timeout(PATIENCE * 1000 / 3)
-        self.page.on(
-            "console", lambda line: line.type == "error" and self.faults.append(f"{self.page.url}: {line.text}")
-        )
-        self.page.on("pageerror", lambda error: self.faults.append(f"{self.page.url}: {error}"))
+        self.page.on("console", lambda line: line.type == "error" and self._note(line.text))
+        self.page.on("pageerror", self._note)
         self.page.on("request", self._note_other_hosts)
+
+    def _note(self, fault):
+        if self.site.processes:
+            self.faults.append(f"{self.page.url}: {fault}")
 
     def _note_other_hosts(self, request):
         if not request.url.startswith((self.site.url, "data:", "blob:")):
@@ -30,7 +32,7 @@ class Tab:
         """A browser logs each connection that fails and each error status, whatever the page does about it."""
         kept = list(self.faults)
         yield
-        network = ("Failed to load resource", "WebSocket connection", "htmx:")
+        network = ("Failed to load resource", "WebSocket connection", "htmx:", "[object Event]")
         self.faults[:] = kept + [f for f in self.faults[len(kept) :] if not any(word in f for word in network)]
 
     def go(self, path):

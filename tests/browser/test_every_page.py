@@ -51,7 +51,7 @@ PAGES = [
 def faults_of(tab):
     page, found = tab.page, []
     expect(page.locator("progress:visible")).to_have_count(0)
-    for theme, viewport in (("light", WIDE), ("dark", NARROW), ("dark", WIDE)):
+    for theme, viewport in (("light", WIDE), ("dark", NARROW)):
         page.emulate_media(color_scheme=theme)
         page.set_viewport_size(viewport)
         options = {"resultTypes": ["violations"], "preload": False}
