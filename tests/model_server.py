@@ -25,6 +25,7 @@ class Reply:
     status: int = 200
     code: str | None = None  # in the body of an error
     delay: float = 0  # seconds before the first byte
+    pause: float = 0  # seconds after each piece of a stream
     then: str = "done"  # or, after the text: "hang", "drop" the connection, send an "error" event, send "rubbish"
     usage: bool = True
 
@@ -106,6 +107,9 @@ class Handler(BaseHTTPRequestHandler):
         self.start(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
         for delta in deltas_of(reply):
             self.send_chunk([{"index": 0, "delta": delta, "finish_reason": None}])
+            if reply.pause:
+                self.wfile.flush()
+                self.server.closing.wait(reply.pause)
         if reply.then in ("hang", "drop"):
             self.wfile.flush()
             self.server.closing.wait(None if reply.then == "hang" else 0)

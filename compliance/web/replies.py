@@ -46,8 +46,10 @@ def notice(
     request: HttpRequest, message: str, level: str, template: str = "parts/toast.html", **context: Any
 ) -> HttpResponse:
     response = render(request, template, context | {"message": message, "level": level})
-    # "global", because a live update may have taken the button out of the page before this answer arrives.
-    return reswap(retarget(response, "global #notices"), "innerHTML" if message else "none")
+    if request.headers.get("HX-Target") != "notices":
+        # htmx looks for this from the element that asked. One that a live update may remove names the target itself.
+        retarget(response, "#notices")
+    return reswap(response, "innerHTML" if message else "none")
 
 
 def _is_htmx(request: HttpRequest) -> bool:

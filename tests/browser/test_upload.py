@@ -10,7 +10,7 @@ def test_a_file_is_previewed_questioned_remapped_screened_and_released(ada):
     data = table("Linden Freight;95,00;03/02/2025;x;Pallets", "Ashby Steel;18.200,00;04/02/2025;y;Beams", header=header)
     ada.choose("/batches/new/", data)
     ada.page.locator("input[name=date_order][value=dmy]").check()
-    ada.sees("$18,295.00").sees("3 Feb 2025").page.get_by_label("Memo").select_option(label="Text B")
+    ada.sees("$18,295.00").sees("3 Feb 2025").page.get_by_role("combobox", name="Memo").select_option(label="Text B")
     ada.sees("Pallets", "#preview").confirm_upload().click("Release")
 
     ada.sees("Ready for the bank").click("Release 1 payment").sees("Release 1: 1 payment, $95.00")
@@ -36,7 +36,8 @@ def test_text_from_files_and_models_stays_text_and_an_answer_streams_in(tmp_path
 
     def answer(body):
         asked = "Why so large?" in str(body["messages"][-1])
-        return Reply("It is steel, and", then="hang") if asked else f"{markup} ![i](/x.png) [a](javascript:alert(1))"
+        slowly = Reply("It is steel, and more steel. " * 200, pause=0.3)
+        return slowly if asked else f"{markup} ![i](/x.png) [a](javascript:alert(1))"
 
     with (
         ModelServer(otherwise=answer) as model,
