@@ -25,7 +25,10 @@ class Imported:
 
 def register(names: Mapping[str, str]) -> None:
     """Make sure that each vendor key has a record. Having one does not make a vendor known."""
-    Vendor.objects.bulk_create([Vendor.named(key, name) for key, name in sorted(names.items())], ignore_conflicts=True)
+    for keys in chunks(sorted(names)):
+        recorded = set(Vendor.objects.filter(key__in=keys).values_list("key", flat=True))
+        new = [Vendor.named(key, names[key]) for key in keys if key not in recorded]
+        Vendor.objects.bulk_create(new, ignore_conflicts=True)
 
 
 def refresh(payments: QuerySet[Payment]) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from heapq import nlargest
 from operator import attrgetter
 
@@ -12,6 +12,7 @@ from compliance.checks.past import FEW, LARGEST, RECENT
 PLACEHOLDER_IDS = 5
 
 
+@lru_cache(maxsize=20_000)
 def memo_key(memo: str) -> str:
     """Without its figures, so that "Rent 03/25" is the same kind of memo as "Rent 04/25"."""
     return "".join(filter(str.isalpha, memo.casefold()))

@@ -24,12 +24,12 @@ JOINING_WORDS = frozenset({"the", "and", "und", "et"})
 _DOTTED = re.compile(r"(?<=\b[a-z])(?:[./]|(?<![./][a-z])[./] )(?=[a-z]\b)|['`]")
 _WORD = re.compile(r"[a-z0-9]+")
 _UMLAUT = re.compile(r"(?<=[aou])e")
-_NOT_PLAIN = re.compile(r"[^A-Z0-9]+")
+_NOT_PLAIN = bytes(code for code in range(128) if not chr(code).isalnum())
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _NO_NUMBER = frozenset({
     "NA", "NONE", "NIL", "NULL", "TBA", "TBC", "TBD", "UNKNOWN", "NOTPROVIDED", "NONREF", "VARIOUS",
 })  # fmt: skip
-_SCANNED = str.maketrans("OILSBZ", "011582")
+_SCANNED = bytes.maketrans(b"OILSBZ", b"011582")
 _LABEL = re.compile(r"^(?:0|1NV(?:01CE)?(?:N0|NR)?)+(?=.)")
 
 
@@ -38,13 +38,14 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_DOTTED.sub("", anyascii(text).lower()))
 
 
-def name_words(name: str) -> list[str]:
+@lru_cache(maxsize=50_000)
+def name_words(name: str) -> tuple[str, ...]:
     """The words that tell one business from another: no legal form, "the" or "and"."""
     every = words(name)
     kept = [word for word in every if word not in LEGAL_FORMS and word not in JOINING_WORDS]
     while len(kept) > 1 and kept[-1] in TRAILING_FORMS:
         kept.pop()
-    return kept or every
+    return tuple(kept or every)
 
 
 @lru_cache(maxsize=200_000)
@@ -56,7 +57,7 @@ def vendor_key(name: str) -> str:
 def plain(text: str) -> str:
     """Only the capitals and digits."""
     text = (text if text.isascii() else anyascii(text)).upper()
-    return text if text.isalnum() else _NOT_PLAIN.sub("", text)
+    return text if text.isalnum() else text.encode().translate(None, _NOT_PLAIN).decode()
 
 
 def is_rounded(number: str) -> bool:
@@ -69,7 +70,7 @@ def invoice_key(number: str) -> str:
     text = plain(number)
     if not text.strip("0") or text in _NO_NUMBER or is_rounded(number):
         return ""
-    text = text.translate(_SCANNED)
+    text = text.encode().translate(_SCANNED).decode()  # bytes translate several times as fast
     return (_LABEL.sub("", text) if text[0] in "01" else text)[:LONGEST]
 
 

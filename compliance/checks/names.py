@@ -45,7 +45,7 @@ def alike(one: str, other: str) -> bool:
         return True
     few, many = sorted((name_words(one), name_words(other)), key=len)
     initials = "".join(word[0] for word in many)
-    return bool(few) and (set(few) <= set(many) or few == [initials])
+    return bool(few) and (set(few) <= set(many) or few == (initials,))
 
 
 class NearKeys:

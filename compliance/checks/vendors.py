@@ -27,19 +27,21 @@ class Vendors:
         for entry in sorted((entry for entry in payments if entry.teaches), key=attrgetter("date")):
             self._taught[entry.vendor_key].append(entry)
             if entry.amount > 0:  # a credit passes without review, so it must not introduce anyone
-                self._learn(entry.vendor_key, entry.vendor, entry.account_key, entry)
-                if entry.vendor_id and entry.account_key:
-                    self.by_id[entry.vendor_id] = entry
+                self.names[entry.vendor_key] = entry.vendor
+                if entry.account_key:
+                    self._learn_account(entry.vendor_key, entry.account_key, entry)
         for vendor in listed:
             key = keys.vendor_key(vendor.name)
             self.listed.add(key)
-            self._learn(key, vendor.name, keys.account_key(vendor.account, vendor.routing), vendor)
+            self.names[key] = vendor.name
+            if account_key := keys.account_key(vendor.account, vendor.routing):
+                self._learn_account(key, account_key, vendor)
 
-    def _learn(self, key: str, name: str, account_key: str, holder: Holder) -> None:
-        self.names[key] = name
-        if account_key:
-            self.accounts[key].pop(account_key, None)
-            self.accounts[key][account_key] = holder
+    def _learn_account(self, key: str, account_key: str, holder: Holder) -> None:
+        self.accounts[key].pop(account_key, None)
+        self.accounts[key][account_key] = holder
+        if holder.vendor_id and isinstance(holder, Entry):
+            self.by_id[holder.vendor_id] = holder
 
     def habits(self, key: str) -> Habits:
         if key not in self._habits:

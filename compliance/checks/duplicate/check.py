@@ -50,9 +50,14 @@ def _judge(evidence: Evidence) -> Finding | None:
 
 
 def _pairs(evidence: Evidence) -> list[Pair]:
+    """Most candidates are plainly other bills, and are dropped before anything more is worked out."""
     payment, longest = evidence.payment, evidence.policy.look_back_days
-    others = (other for other in evidence.candidates if other.amount > 0 and payment.days_from(other) <= longest)
-    return [evidence.pair(other, numbers.compare(payment, other)) for other in others]
+    return [
+        evidence.pair(other, number)
+        for other in evidence.candidates
+        if (number := numbers.compare(payment, other)) is not Likeness.DIFFERENT or evidence.is_only_one_of_amount(other)
+        if other.amount > 0 and payment.days_from(other) <= longest
+    ]
 
 
 def _grade(evidence: Evidence, pair: Pair) -> Grade:

@@ -91,6 +91,9 @@ class Evidence:
         amount = self.payment.amount
         return [other for other in self.candidates if other.amount == amount and self.payee(other) is not Payee.OTHER]
 
+    def is_only_one_of_amount(self, other: Entry) -> bool:
+        return len(self.same_amount) == 1 and self.same_amount[0] is other
+
     @cached_property
     def amount_recurs(self) -> bool:
         """Whether different bills of this vendor have had this amount before."""

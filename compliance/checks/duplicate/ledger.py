@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import date
+from itertools import chain
 from operator import attrgetter
 
 from compliance.checks.duplicate import numbers
@@ -31,8 +32,11 @@ class Ledger:
     def __init__(self, past: Iterable[Entry], batch: Sequence[Entry]) -> None:
         self._lists: dict[Hashable, list[Entry]] = {}  # by invoice key, and by vendor key and amount
         self._shelves: dict[Hashable, Shelf] = {}
-        for entry in sorted((entry for entry in past if entry.standing is not Standing.REJECTED), key=DATE):
-            if entry.invoice_key:
+        self._lookup_keys = {entry: numbers.lookup_keys(entry) for entry in batch}
+        sought, amounts = set(chain(*self._lookup_keys.values())), set(map(_AMOUNT, batch))
+        relevant = (entry for entry in past if entry.amount in amounts or entry.invoice_key in sought)
+        for entry in sorted((entry for entry in relevant if entry.standing is not Standing.REJECTED), key=DATE):
+            if entry.invoice_key in sought:
                 self._lists.setdefault(entry.invoice_key, []).append(entry)
             self._lists.setdefault((entry.vendor_key, entry.amount), []).append(entry)
         if batch:
@@ -52,7 +56,9 @@ class Ledger:
         self._insert((entry.vendor_key, entry.amount), entry)
 
     def _insert(self, key: Hashable, entry: Entry) -> None:
-        entries = self._lists.setdefault(key, [])
+        if (entries := self._lists.get(key)) is None:
+            self._lists[key] = [entry]
+            return
         at = bisect_right(entries, entry.date, key=DATE)
         entries.insert(at, entry)
         if key in self._shelves:
@@ -66,7 +72,7 @@ class Ledger:
     def numbered_like(self, payment: Entry, vendor_key: str) -> list[Entry]:
         """Payments to anyone, under this one's number or that number without its trimmings."""
         found: list[Entry] = []
-        for key in numbers.lookup_keys(payment):
+        for key in self._lookup_keys[payment]:
             entries = self._lists.get(key, [])
             if len(entries) <= FEW:
                 found += entries

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_uppercase, digits
 
 from anyascii import anyascii
@@ -74,14 +74,14 @@ def _is_extended(short: Entry, long: Entry) -> bool:
 
 def _is_reordered(one: Entry, other: Entry) -> bool:
     """2025-417 is 417/2025, but the third of April is not the fourth of March."""
-    if one.invoice.isalnum() or other.invoice.isalnum() or sorted(one.invoice_key) != sorted(other.invoice_key):
+    if one.invoice_key not in other.invoice_key * 2 or one.invoice.isalnum() or other.invoice.isalnum():
         return False
     return sorted(_runs(one.invoice)) == sorted(_runs(other.invoice)) and not (is_date(one) or is_date(other))
 
 
 def _compare_typing(one: str, other: str, one_key: str, other_key: str) -> Likeness:
     for a, b in ((one, other), (one_key, other_key)):
-        if OSA.distance(a, b, score_cutoff=1) == 1 and max(len(a), len(b)) >= SHORTEST_TYPED:
+        if OSA.distance(a, b) == 1 and max(len(a), len(b)) >= SHORTEST_TYPED:
             if len(a) != len(b):
                 return Likeness.DROPPED
             return Likeness.SWAPPED if sorted(a) == sorted(b) else Likeness.REPLACED
@@ -111,24 +111,24 @@ def _rounds_to(number: str, rounded: str) -> bool:
     return Decimal(f"{whole[0]}.{whole[1:20]}").quantize(Decimal(kept[:20]), ROUND_HALF_UP) == Decimal(kept[:20])
 
 
-def stems(number: str) -> set[str]:
+def stems(number: str) -> list[str]:
     """The keys that a number would have without what clerks add to get it past an ERP: -1, A, COPY, a prefix."""
     if number.isdigit():
-        return set()
-    return {invoice_key(stem) for stem in (_TAIL.sub("", number[:100]), _HEAD.sub("", number)) if stem != number} - {""}
+        return []
+    without_tail = number if number[-3:].isdigit() else _TAIL.sub("", number[:100])
+    return [key for stem in (without_tail, _HEAD.sub("", number)) if stem != number and (key := invoice_key(stem))]
 
 
-def quoted(memo: str) -> set[str]:
+@lru_cache(maxsize=1000)
+def quoted(memo: str) -> tuple[str, ...]:
     """The keys of whatever in a memo could be an invoice number."""
     keys = map(invoice_key, _REFERENCE.findall(memo[:140])[:MOST_REFERENCES])
-    return {key for key in keys if len(key) >= 5}
+    return tuple(key for key in keys if len(key) >= 5)
 
 
-def lookup_keys(entry: Entry) -> set[str]:
+def lookup_keys(entry: Entry) -> tuple[str, ...]:
     """The invoice keys under which an earlier payment of this invoice may be stored."""
-    if entry.invoice_key:
-        return {entry.invoice_key, *stems(entry.invoice)}
-    return quoted(entry.memo) if entry.memo else set()
+    return (entry.invoice_key, *stems(entry.invoice)) if entry.invoice_key else quoted(entry.memo)
 
 
 def shape(number: str) -> str:
