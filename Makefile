@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint requirements
+.PHONY: run test test-faults lint requirements
 
 run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n 2 $(ARGS)
+
+test-faults: .venv/.installed-dev
+	FAULTS=$(or $(FAULTS),100) $(BIN)/pytest tests/faults $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

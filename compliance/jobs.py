@@ -2,10 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
+from queue import Full, Queue
+from threading import Thread
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -89,10 +92,9 @@ def enqueue_many(kind: str, priorities: Mapping[int, int], lane: Lane, *, at: da
 
 
 def wake(lane: str) -> None:
-    try:
-        app.send_task(WORK, [lane], ignore_result=True)
-    except Exception as error:
-        logger.warning("The broker cannot be reached, so workers will find the job by themselves: %s", error)
+    """Sent from another thread, so that nobody waits for a broker that hangs."""
+    with suppress(Full):
+        _wake_ups().put_nowait(lane)
 
 
 def due() -> QuerySet[Job]:
@@ -123,6 +125,21 @@ def hand_back(leases: Iterable[Lease]) -> None:
 def revoke_all() -> None:
     """For a server that is its installation's only worker: whoever held these leases is gone."""
     Job.objects.exclude(token=None).update(token=None, due=timezone.now())
+
+
+@cache
+def _wake_ups() -> Queue[str]:
+    lanes: Queue[str] = Queue(sum(WIDTHS.values()))
+    Thread(target=_send_each, args=[lanes], name="wake", daemon=True).start()
+    return lanes
+
+
+def _send_each(lanes: Queue[str]) -> None:
+    while lane := lanes.get():
+        try:
+            app.send_task(WORK, [lane], ignore_result=True)
+        except Exception as error:
+            logger.warning("The broker cannot be reached, so workers will find the job by themselves: %s", error)
 
 
 def _after(seconds: float) -> datetime:

@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 EVERYONE = "everyone"
 PAUSE = 0.05  # between sends; whatever happens meanwhile goes out as one message
+RETRY = 3  # seconds after a send has failed
 
 
 def changed(*topics: str) -> None:
@@ -108,6 +109,10 @@ class Outbox:
                     await get_channel_layer().group_send(group, message)
             except Exception as error:
                 logger.warning("Browsers could not be told of a change: %s", error)
+                # Twice, as servers may not be listening again by the time that Redis takes the first.
+                asyncio.get_running_loop().call_later(2 * RETRY, everything_changed)
+                await asyncio.sleep(RETRY)
+                everything_changed()
             await asyncio.sleep(PAUSE)
 
 

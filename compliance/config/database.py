@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 MIGRATION_LOCK = 0x636F756E746572  # any number that no other user of the database takes
@@ -20,10 +20,6 @@ def bring_up_to_date() -> None:
 @contextmanager
 def migrating() -> Iterator[MigrationExecutor]:
     """Processes that start together take turns, on whichever machines they are."""
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise CommandError(f"The database cannot be reached: {error}") from error
     with _advisory_lock() if connection.vendor == "postgresql" else _file_lock():
         executor = MigrationExecutor(connection)
         unknown = executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys()
@@ -49,6 +45,12 @@ def _file_lock() -> Iterator[None]:
 @contextmanager
 def _advisory_lock() -> Iterator[None]:
     """On a connection of its own, as a failed migration may leave the usual one unable to unlock."""
-    with connection.Database.connect(**connection.get_connection_params()) as holder:  # type: ignore[attr-defined]
+    import psycopg  # slow to import, and SQLite needs none of it
+
+    try:
+        holder = psycopg.connect(**connection.get_connection_params())
+    except psycopg.OperationalError as error:
+        raise CommandError(f"The database at DATABASE_URL cannot be reached: {error}") from error
+    with holder:
         holder.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
         yield

@@ -89,8 +89,9 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 database: dict[str, Any]
 if environ.get("DATABASE_URL"):
-    database = dict(dj_database_url.config(conn_health_checks=True))
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 30}
+    database = dict(dj_database_url.config(engine="compliance.config.postgresql"))
+    # Attempts to reconnect grow ever further apart until they give up, and the next request starts them afresh.
+    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 30, "reconnect_timeout": 5}
 else:
     database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -109,7 +110,9 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", 
 # Work and push
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2} if REDIS_URL else {"polling_interval": 0.02}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 2, "socket_timeout": 10} if REDIS_URL else {"polling_interval": 0.02}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_IMPORTS = ["compliance.tasks.worker"]
