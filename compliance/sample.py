@@ -64,7 +64,9 @@ def files(today: date) -> tuple[bytes, bytes]:
     chance = random.Random(7)
     lines = {habit.vendor: list(_year(habit, today, chance)) for habit in HABITS}
     past = [line for year in lines.values() for line in year[:-1]]
+    booked_twice = lines["Brook Glass"][6]  # for the look back to find
     past += [
+        booked_twice._replace(invoice=booked_twice.invoice.removeprefix("BG-"), date=booked_twice.date + timedelta(9)),
         Line("Staples", "", Decimal(500), today - timedelta(4), "Quarterly supplies"),
         Line("Acme Corp", "", Decimal(1500), today - timedelta(3), "NDA services"),
         Line("Globex", "", Decimal(12000), today - timedelta(2), "Confidential"),

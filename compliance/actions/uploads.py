@@ -99,9 +99,7 @@ def _open(stored: Unseen, by: User | None) -> Batch:
     batch = reveal(stored, Event.Kind.UPLOADED, by=by, state=Batch.State.SCREENING, cut_off=cut_off)
     if batch.replaces:
         replacement.retire(batch.replaces, successor=batch, by=by)
-    conversations.report_progress(
-        batch, f"Screening {batch.size:,} under policy version {batch.policy_version.number}."
-    )
+    conversations.report_progress(batch, f"Screening has begun, under policy version {batch.policy_version.number}.")
     jobs.enqueue("screen", batch.pk, jobs.Lane.LARGE if batch.size > LARGE else jobs.Lane.QUICK, priority=-batch.size)
     return batch
 

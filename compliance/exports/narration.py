@@ -24,8 +24,12 @@ def details(event: Event) -> str:
 def call_back(facts: Mapping[str, str] | None) -> str:
     if not facts:
         return ""
-    at = datetime.fromisoformat(facts["at"])
-    return f"{facts['by']} called {facts['person']} on {facts['phone']}, {at.day} {at:%b %Y, %H:%M %Z}".strip()
+    return f"{facts['by']} called {facts['person']} on {facts['phone']}, {_moment(facts['at'])}"
+
+
+def _moment(stored: str) -> str:
+    at = datetime.fromisoformat(stored)
+    return f"{at.day} {at:%b %Y, %H:%M %Z}".strip()
 
 
 def _sentences(event: Event) -> Iterator[str]:
@@ -57,6 +61,8 @@ def _fact(name: str, value: Any) -> str:
             return " ".join(change if isinstance(change, str) else f"({_plain(change)})" for change in value)
         case "count":
             return f"{value:,} in all"
+        case "cut_off":
+            return f"Cut-off: {_moment(value)}"
         case "url":
             return f"Address: {value}"
         case "policy":

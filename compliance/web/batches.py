@@ -71,10 +71,9 @@ def find(pk: int) -> Batch:
 
 
 def paid_despite(batch: Batch) -> QuerySet[Payment]:
-    # As a subquery, so that the small index of such rows is used rather than the whole batch.
-    return Payment.objects.filter(
-        pk__in=Payment.objects.filter(despite__isnull=False), batch_id__gte=batch.pk, batch_id__lte=batch.pk
-    )
+    # Such rows are rare and have an index. Given the batch as well, SQLite reads all of its rows instead.
+    found = Payment.objects.filter(despite__isnull=False).values_list("pk", "batch")
+    return Payment.objects.filter(pk__in=[pk for pk, its_batch in found if its_batch == batch.pk])
 
 
 def page(request: Request, batch: Batch, tab: str, **context: Any) -> HttpResponse:

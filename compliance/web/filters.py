@@ -56,6 +56,13 @@ class QueueFilter(PaymentFilter):
     def assigned_to_me(self, payments: QuerySet[Payment], _: str, wanted: bool) -> QuerySet[Payment]:
         return payments.filter(assigned_to=self.request.user) if wanted else payments
 
+    @property
+    def in_words(self) -> list[str]:
+        """The filters in force, to show while their fields are folded away."""
+        told = self.form.cleaned_data | {"check": CHECKS.get(self.form.cleaned_data.get("check", ""))}
+        phrases = {"batch": "{}", "check": "{}", "least": "From {:,}", "most": "To {:,}", "mine": "Assigned to me"}
+        return [phrase.format(told[name]) for name, phrase in phrases.items() if told.get(name)]
+
 
 class BatchFilter(PaymentFilter):
     status = django_filters.ChoiceFilter(label="Status", choices=Status.choices, empty_label="Any status")

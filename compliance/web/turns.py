@@ -15,6 +15,12 @@ class Turn:
     asks: bool = False  # the tool waits for a person's approval
 
     @property
+    def briefing(self) -> tuple[str, str] | None:
+        """The rules' opening line, and the findings under it, which fold away because the verdict repeats them."""
+        first, _, rest = self.message.text.partition("\n")
+        return (first, rest) if rest and self.message.speaker == "rules" else None
+
+    @property
     def arguments(self) -> str:
         return _indented(self.message.data.get("arguments", ""))
 

@@ -18,14 +18,14 @@ def large(*vendors, start=50000):
 
 
 def test_one_key_approves_and_moves_on_until_the_queue_is_clear(ada):
-    ada.upload(large(*VENDORS)).go("/queue/").has_queue(*VENDORS)
+    ada.upload(large(*VENDORS)).click("Review 5 waiting").online().has_queue(*VENDORS)
 
     for vendor in VENDORS:
         ada.shows(vendor).press("a")
 
-    ada.sees("Nothing is waiting")
+    ada.sees("Nothing in batch 1 is waiting")
     expect(ada.page).to_have_title("Queue · Countersign")
-    ada.go("/batches/1/summary/")
+    ada.click("Summary")
     expect(ada.page.locator("#counts dd")).to_have_text(["5", "5", "0"])
 
 
