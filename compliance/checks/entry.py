@@ -1,7 +1,7 @@
 """A payment as the checks see it."""
 
 import datetime
-from dataclasses import InitVar, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from compliance.checks import keys
@@ -38,15 +38,14 @@ class Entry:
     format: str = "csv"
     batch: int = 0  # 0 until it is stored
     despite: bool = False  # imported as paid although a person had rejected it
-    stored_keys: InitVar[tuple[str, str, str] | None] = None  # to save working them out again
 
-    vendor_key: str = field(init=False, repr=False)
-    invoice_key: str = field(init=False, repr=False)
-    account_key: str = field(init=False, repr=False)
+    # Worked out from the fields above, unless they come from the database.
+    vendor_key: str = field(default="", repr=False)
+    invoice_key: str = field(default="", repr=False)
+    account_key: str = field(default="", repr=False)
 
-    def __post_init__(self, stored_keys: tuple[str, str, str] | None) -> None:
-        if stored_keys:
-            self.vendor_key, self.invoice_key, self.account_key = stored_keys
+    def __post_init__(self) -> None:
+        if self.vendor_key:
             return
         self.vendor_key = keys.vendor_key(self.vendor)
         self.invoice_key = keys.invoice_key(self.invoice) if self.invoice else ""

@@ -1,6 +1,6 @@
 """Stored payments as entries, without building model objects."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import cache, lru_cache
 from sys import intern
@@ -41,19 +41,17 @@ def with_ids(ids: Iterable[int]) -> list[Entry]:
         with connection.cursor() as cursor:
             among, values = sql.among("id", chunk)
             cursor.execute(f"SELECT {_COLUMNS} FROM {sql.PAYMENTS} WHERE {among} ORDER BY id", [values])
-            rows = cursor.fetchall()
-        files = {batch: file_of(batch) for batch in {row[1] for row in rows}}
-        entries += [_entry(files, *row) for row in rows]
+            entries += _entries(cursor.fetchall(), file_of)
     return entries
 
 
-def _entry(files: dict[int, tuple[str, str]], *row: Any) -> Entry:
-    (pk, batch, number, vendor, vendor_id, amount, currency, day, invoice, invoice_day, memo, account, routing,
-     status, decided_by, despite, vendor_key, invoice_key, account_key) = row  # fmt: skip
-    name, format = files[batch]
-    standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, Standing.OPEN)
-    return Entry(
-        pk, name, number, intern(vendor), amount, intern(currency), _day(day), intern(vendor_id), invoice,
-        invoice_day and _day(invoice_day), memo, account, routing, standing, format, batch, despite is not None,
-        (intern(vendor_key), invoice_key, account_key),
-    )  # fmt: skip
+def _entries(rows: list[tuple[Any, ...]], file_of: Callable[[int], tuple[str, str]]) -> Iterator[Entry]:
+    for (pk, batch, number, vendor, vendor_id, amount, currency, day, invoice, invoice_day, memo, account, routing,
+         status, decided_by, despite, vendor_key, invoice_key, account_key) in rows:  # fmt: skip
+        name, format = file_of(batch)
+        standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, Standing.OPEN)
+        yield Entry(
+            pk, name, number, intern(vendor), amount, intern(currency), _day(day), intern(vendor_id), invoice,
+            invoice_day and _day(invoice_day), memo, account, routing, standing, format, batch, despite is not None,
+            intern(vendor_key), invoice_key, account_key,
+        )  # fmt: skip

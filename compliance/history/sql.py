@@ -1,25 +1,32 @@
-"""Asking one indexed question for each of many keys, in one statement. The ORM cannot say this."""
+"""Asking one indexed question for each of many keys, in one statement. The ORM cannot say this.
+
+Keys travel as one JSON parameter, which a driver passes on many times faster than a list.
+"""
 
 import json
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 
 from compliance.models import Payment
 from compliance.models.bulk import chunks
 
 PAYMENTS = Payment._meta.db_table
 AT_A_TIME = 20_000
+PLANNER = "; ".join(f"SET LOCAL {what} = off" for what in ("enable_sort", "enable_bitmapscan", "enable_seqscan", "jit"))
 
 Probe = tuple[str | int, ...]
 
 
-def among(column: str, values: Sequence[str | int]) -> tuple[str, Any]:
+def among(column: str, values: Sequence[str | int]) -> tuple[str, str]:
     """A condition, and its one parameter."""
     if connection.vendor == "postgresql":
-        return f"{column} = ANY(%s)", list(values)
-    return f"{column} IN (SELECT value FROM json_each(%s))", json.dumps(values)
+        condition = f"{column} = ANY(ARRAY(SELECT json_array_elements_text(%s)::{_type(values[0])}))"
+    else:
+        condition = f"{column} IN (SELECT value FROM json_each(%s))"
+    return condition, json.dumps(values)
 
 
 def ids_among(column: str, values: Collection[str | int], where: str, *, latest_of: str = "") -> set[int]:
@@ -45,21 +52,38 @@ def ids_for_each(probes: Collection[Probe], where: str, order: str = "", most: i
     return found
 
 
-def _lateral(probes: list[Probe], query: str) -> tuple[str, list[Any]]:
-    arrays = ", ".join("%s::text[]" if isinstance(value, str) else "%s::bigint[]" for value in probes[0])
+def _lateral(probes: list[Probe], query: str) -> tuple[str, list[str]]:
+    columns = ", ".join("json_array_elements_text(%s)" for _ in probes[0])
     names = [f"value{place}" for place in range(len(probes[0]))]
-    lookup = query.format(*(f"probe.{name}" for name in names))
-    statement = f"SELECT hit.id FROM unnest({arrays}) probe({', '.join(names)}), LATERAL ({lookup}) hit"
-    return statement, [list(column) for column in zip(*probes, strict=True)]
+    lookup = query.format(*(f"probe.{name}::{_type(value)}" for name, value in zip(names, probes[0], strict=True)))
+    statement = f"SELECT hit.id FROM ROWS FROM ({columns}) probe({', '.join(names)}), LATERAL ({lookup}) hit"
+    return statement, [json.dumps(column) for column in zip(*probes, strict=True)]
 
 
-def _correlated(probes: list[Probe], query: str) -> tuple[str, list[Any]]:
+def _correlated(probes: list[Probe], query: str) -> tuple[str, list[str]]:
     lookup = query.format(*(f"json_extract(probe.value, '$[{place}]')" for place in range(len(probes[0]))))
     statement = f"SELECT hit.id FROM json_each(%s) probe CROSS JOIN {PAYMENTS} hit WHERE hit.id IN ({lookup})"
     return statement, [json.dumps(probes)]
 
 
-def _ids(statement: str, parameters: list[Any]) -> list[int]:
-    with connection.cursor() as cursor:
+def _type(value: str | int) -> str:
+    return "text" if isinstance(value, str) else "bigint"
+
+
+def _ids(statement: str, parameters: list[str]) -> list[int]:
+    with _walking_indexes() as cursor:
         cursor.execute(statement, parameters)
         return [pk for (pk,) in cursor.fetchall()]
+
+
+@contextmanager
+def _walking_indexes() -> Iterator[CursorWrapper]:
+    """PostgreSQL plans for the average vendor, so it would read and sort all the rows of the busiest."""
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            yield cursor
+            return
+        with transaction.atomic():
+            cursor.execute(PLANNER)
+            yield cursor
+            transaction.set_rollback(True)  # of the settings, which would outlast a savepoint

@@ -75,6 +75,8 @@ class Evidence:
 
     def payee(self, other: Entry) -> Payee:
         payment = self.payment
+        if other.vendor_key == payment.vendor_key and other.vendor_id == payment.vendor_id:
+            return Payee.SAME
         has_ids = bool(payment.vendor_id and other.vendor_id) and payment.format == other.format
         if other.vendor_key in (self.vendor_key, payment.vendor_key):
             if not has_ids or payment.vendor_id == other.vendor_id:
