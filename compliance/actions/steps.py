@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from pydantic import BaseModel
 
 import agents
@@ -31,18 +32,17 @@ class Checkpoint(BaseModel, frozen=True):
         conversation.save(update_fields=["checkpoint"])
 
 
-@action
+@transaction.atomic
 def begin(lease: Lease, conversation: Conversation, checkpoint: Checkpoint, introduction: str = "") -> None:
-    lease.hold()
+    _advance(lease, conversation, checkpoint)
     if introduction:
         say(conversation, Speaker.RULES, Kind.TEXT, introduction)
-    checkpoint.save(conversation)
 
 
-@action
+@transaction.atomic
 def record_step(lease: Lease, conversation: Conversation, checkpoint: Checkpoint, notes: dict[str, Any]) -> None:
     """The step is the transcript's last entry, and `notes` go into its data. No kind of step becomes a verdict."""
-    lease.hold()
+    _advance(lease, conversation, checkpoint)
     assert checkpoint.transcript
     match entry := checkpoint.transcript.entries[-1]:
         case agents.Message(speaker=Speaker.RULES):
@@ -56,7 +56,6 @@ def record_step(lease: Lease, conversation: Conversation, checkpoint: Checkpoint
             data = {"call_id": call.id, "tool": storable(call.name), "error": result.is_error, **notes}
             text = storable(result.content)
             say(conversation, Speaker.EXECUTOR, Kind.TOOL_RESULT, text, data=data, tokens=result.usage.tokens)
-    checkpoint.save(conversation)
 
 
 @action
@@ -113,6 +112,15 @@ def next_question(conversation: Conversation) -> Message | None:
 
 def storable(text: str) -> str:
     return text.replace("\0", "")
+
+
+def _advance(lease: Lease, conversation: Conversation, checkpoint: Checkpoint) -> None:
+    """A step depends on nothing outside its conversation, so it need not make every other action wait for it.
+
+    The conversation is locked before the job, as it is by a reviewer's question, so the two cannot deadlock.
+    """
+    checkpoint.save(conversation)
+    lease.hold()
 
 
 def _say_verdict(conversation: Conversation, payment: Payment, reasons: str) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from channels.db import database_sync_to_async
 from django.db.models import Count, Max, Min, QuerySet
 from pydantic import BaseModel, Field
 from pydantic_core import from_json
@@ -13,6 +12,7 @@ from agents import Execution, FunctionTool, Result, run_python
 from compliance import history, money
 from compliance.bots import facts
 from compliance.bots.citations import cited, reference
+from compliance.bots.database import in_database
 from compliance.bots.facts import Facts
 from compliance.bots.masking import quote
 from compliance.checks import Mode, keys
@@ -31,10 +31,10 @@ DUPLICATE = {
 
 
 class Lookup(FunctionTool):
-    """Runs on the job's own thread, and gives its connection back before the model is called again."""
+    """A plain function that reads the database."""
 
     async def __call__(self, arguments: BaseModel) -> Any:
-        return await database_sync_to_async(self.function)(**dict(arguments))
+        return await in_database(self.function, **dict(arguments))
 
 
 def check_duplicate_payment(payment: PaymentId) -> Facts:
@@ -81,7 +81,7 @@ async def calculate(vendor: VendorName, code: str) -> Result:
         code: It can read `payments`, the latest 5,000 paid, oldest first. Each is a dict with `date` (ISO text),
             `amount` (whole cents or pence), `currency` and `memo`.
     """
-    return await run_python(code, {"payments": await database_sync_to_async(_history)(vendor)})
+    return await run_python(code, {"payments": await in_database(_history, vendor)})
 
 
 class BatchTools:

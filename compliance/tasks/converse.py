@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from asgiref.sync import async_to_sync
-from channels.db import database_sync_to_async
 from django.conf import settings
 
 import agents
@@ -14,6 +13,7 @@ from compliance.actions import steps
 from compliance.actions.steps import Checkpoint
 from compliance.bots import facts, investigation, outside_tools, recollection, tools
 from compliance.bots.citations import cited
+from compliance.bots.database import in_database
 from compliance.bots.model import trouble
 from compliance.bots.team import Bots
 from compliance.jobs import Lease
@@ -88,7 +88,7 @@ class Work:
                     continue
                 transcript += step
                 checkpoint = Checkpoint(question=question, transcript=transcript)
-                await database_sync_to_async(steps.record_step)(self.lease, self.conversation, checkpoint, _notes(step))
+                await in_database(steps.record_step, self.lease, self.conversation, checkpoint, _notes(step))
         return stop
 
 

@@ -3,10 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 
-from channels.db import database_sync_to_async
-
 from agents import Delta, Message, Model, ModelError, Request
 from compliance.actions import budget
+from compliance.bots.database import in_database
 from compliance.bots.model import connect
 from compliance.models import Batch
 
@@ -25,13 +24,13 @@ class Metered(AsyncExitStack):
     async def reply(self, request: Request) -> AsyncIterator[Delta | Message]:
         if self.model is None:
             self.model = await self.enter_async_context(connect())
-        if not await database_sync_to_async(budget.take_call)(self.batch, self.share):
+        if not await in_database(budget.take_call, self.batch, self.share):
             raise ModelError("This batch's model budget is spent. An administrator can raise it in the policy.")
         try:
             async for step in self.model.reply(request):
                 if isinstance(step, Message):
-                    await database_sync_to_async(budget.count_tokens)(self.batch, step.usage.tokens)
+                    await in_database(budget.count_tokens, self.batch, step.usage.tokens)
                 yield step
         except ModelError:
-            await database_sync_to_async(budget.count_failure)(self.batch)
+            await in_database(budget.count_failure, self.batch)
             raise

@@ -1,12 +1,12 @@
 """finance_bot's triage of a stored batch."""
 
 from asgiref.sync import async_to_sync
-from channels.db import database_sync_to_async
 from django.conf import settings
 
 from agents import ModelError
 from compliance import history
 from compliance.actions import triage as actions
+from compliance.bots.database import in_database
 from compliance.bots.triage import triage
 from compliance.checks import Entry, Mode
 from compliance.jobs import Later, Lease
@@ -35,8 +35,6 @@ def run(lease: Lease) -> None:
 async def _triage(lease: Lease, batch: Batch, entries: list[Entry]) -> None:
     async with Metered(batch) as model:
         async for part in triage(entries, batch.policy_version.policy, model):
-            await database_sync_to_async(actions.record_triage)(
-                lease, batch, part.cleared, part.doubted, settings.MODEL
-            )
-            if not await database_sync_to_async(actions.awaiting(batch).exists)():
+            await in_database(actions.record_triage, lease, batch, part.cleared, part.doubted, settings.MODEL)
+            if not await in_database(actions.awaiting(batch).exists):
                 break  # withdrawn, or continued with rules only
