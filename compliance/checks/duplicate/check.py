@@ -55,7 +55,8 @@ def _pairs(evidence: Evidence) -> list[Pair]:
     return [
         evidence.pair(other, number)
         for other in evidence.candidates
-        if (number := numbers.compare(payment, other)) is not Likeness.DIFFERENT or evidence.is_only_one_of_amount(other)
+        if (number := numbers.compare(payment, other)) is not Likeness.DIFFERENT
+        or evidence.is_only_one_of_amount(other)
         if other.amount > 0 and payment.days_from(other) <= longest
     ]
 
