@@ -1,9 +1,10 @@
 """Tools from an MCP server. Each call has a connection of its own, so a waiting run holds nothing open."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TextIO, cast
 
 from pydantic import BaseModel, Field, model_validator
 
@@ -67,11 +68,13 @@ class McpServer(BaseModel, frozen=True, extra="forbid"):
 
     async def _transport(self, stack: AsyncExitStack) -> Any:
         import httpx2
-        from mcp import StdioServerParameters
+        from mcp import StdioServerParameters, stdio_client
         from mcp.client.streamable_http import streamable_http_client
 
         if self.command:
-            return StdioServerParameters(command=self.command[0], args=self.command[1:], env=self.env)
+            program = StdioServerParameters(command=self.command[0], args=self.command[1:], env=self.env)
+            # A child process needs a real file, and `celery worker` replaces sys.stderr with a logger.
+            return stdio_client(program, errlog=cast(TextIO, sys.__stderr__))
         http = await stack.enter_async_context(httpx2.AsyncClient(headers=self.headers, timeout=self.timeout))
         return streamable_http_client(self.url, http_client=http)
 

@@ -67,8 +67,9 @@ def install(source, prefix):
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": prefix}))
     [countersign] = metadata.distributions(path=[str(packages)])
     for library in needed_by(countersign).values():
-        for name in {Path(*file.parts[:1]) if file.parts[0] != ".." else file for file in library.files}:
+        for name in {file if file.parts[0] == ".." else file.parts[0] for file in library.files}:
             if not (packages / name).exists():
+                (packages / name).parent.mkdir(parents=True, exist_ok=True)
                 (packages / name).symlink_to(library.locate_file(name))
     return packages
 
