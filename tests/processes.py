@@ -96,8 +96,16 @@ class Site:
 
     def start(self):
         self.start_server()
-        for _ in range(self.workers):
+        self.start_workers(self.workers)
+
+    def start_workers(self, count):
+        def started():
+            return self.log.read_text().count("This worker is starting")
+
+        expected = started() + count
+        for _ in range(count):
             self.spawn("worker")
+        wait_for(lambda: started() == expected, "the workers")
 
     def start_server(self):
         self.server = self.spawn("serve", "--port", self.port)

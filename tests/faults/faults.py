@@ -56,7 +56,7 @@ def hang_the_model(trial):
 
 def kill_a_worker(trial):
     trial.site.stop(trial.random.choice(trial.workers))
-    trial.start_worker()
+    trial.site.start_workers(1)
 
 
 def freeze_a_worker(trial):

@@ -112,9 +112,14 @@ def only_outages_were_logged(site, told):
 def _transcript_faults(messages, length, payment):
     if [number for number, *_ in messages] != list(range(1, length + 1)):
         yield "has a gap in its numbers."
-    # An outage may rightly be reported again. The scripted model calls one tool, once.
-    said = [message[1:4] for message in messages if not message[3].startswith("Triage is waiting")]
-    yield from (f"repeats {message} {times} times." for message, times in _repeated(map(tuple, said)))
+    # The scripted model calls one tool, once. Only an outage rightly leads to a second call, or a second report.
+    failed = {json.loads(data)["call_id"] for *_, data in messages if json.loads(data).get("error")}
+    said = [
+        (speaker, kind, text)
+        for _, speaker, kind, text, data in messages
+        if not text.startswith("Triage is waiting") and json.loads(data).get("call_id") not in failed
+    ]
+    yield from (f"repeats {message} {times} times." for message, times in _repeated(said))
     calls, results = (
         [json.loads(data)["call_id"] for *_, kind, _, data in messages if kind == wanted]
         for wanted in ("tool_call", "tool_result")

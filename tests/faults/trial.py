@@ -13,7 +13,6 @@ from tests.model_server import ModelServer
 from tests.processes import Site, wait_for
 
 RECOVERY_SECONDS = 240  # only a failing test waits this long
-STARTED = "This worker is starting"
 
 
 class Trial(ExitStack):
@@ -33,18 +32,12 @@ class Trial(ExitStack):
                 variables["servers"] = (self.postgres.url, self.redis.url)
             self.site = started.enter_context(Site(home, production=production, **variables))
             self.workload = Workload(self.site, seed)
-            wait_for(lambda: self._workers_started() == self.site.workers, "the workers")
             started.enter_context(self.workload)
             self.push(started.pop_all())
 
     @property
     def workers(self):
         return [process for process in self.site.processes if process is not self.site.server]
-
-    def start_worker(self):
-        before = self._workers_started()
-        self.site.spawn("worker")
-        wait_for(lambda: self._workers_started() > before, "a worker")
 
     def strike(self, kinds, rounds):
         """Every kind once in each round, in a seeded order."""
@@ -88,6 +81,3 @@ class Trial(ExitStack):
         with suppress(AssertionError):
             return bool(wait_for(lambda: self.site.sql("SELECT 1 FROM compliance_job WHERE token IS NOT NULL"), "", 10))
         return False
-
-    def _workers_started(self):
-        return self.site.log.read_text().count(STARTED)
