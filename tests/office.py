@@ -13,8 +13,8 @@ from compliance.checks import Policy
 from compliance.models import PolicyVersion, User
 from compliance.tasks import worker
 from compliance.upload import Upload
+from tests.processes import PASSWORD
 
-PASSWORD = "a long enough phrase"
 HEADER = "vendor,invoice,amount,date,memo"
 
 # One row for each outcome, given PAID as history.

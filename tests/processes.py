@@ -22,6 +22,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 CHECKOUT = (sys.executable, ROOT / "manage.py")
 PATIENCE = 90  # seconds; only a failing test waits this long
+PASSWORD = "a long enough phrase"
 
 
 def need(found, what):

@@ -5,8 +5,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from tests.office import PASSWORD
-from tests.processes import PATIENCE, ROOT, wait_for
+from tests.processes import PASSWORD, PATIENCE, ROOT, wait_for
 
 
 class Visitor(httpx2.Client):

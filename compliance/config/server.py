@@ -15,6 +15,7 @@ from django.db import connection
 
 from compliance import jobs, push
 from compliance.config.celery import app
+from compliance.config.database import kept_open
 from compliance.tasks import worker
 
 logger = logging.getLogger(__name__)
@@ -56,6 +57,7 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
+@kept_open()
 def serve(listener: socket.socket) -> NoReturn:
     """Runs until SIGINT or SIGTERM, and then ends the process."""
     server = Server()
@@ -69,6 +71,7 @@ def serve(listener: socket.socket) -> NoReturn:
     _end(failed=server.failed)
 
 
+@kept_open()
 def work() -> NoReturn:
     """Runs until SIGINT or SIGTERM, and then ends the process. Celery's own command would wait for a hung model."""
     _on_stop_signal(lambda *_: worker.stopping.set())

@@ -10,7 +10,7 @@ from django.utils import timezone
 from compliance.actions import installation, people
 from compliance.actions.audit import Refused
 from compliance.models import Event, Invitation, Role, User
-from tests.office import PASSWORD
+from tests.processes import PASSWORD
 
 
 def join(link, **fields):

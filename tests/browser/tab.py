@@ -4,8 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.office import PASSWORD
-from tests.processes import PATIENCE
+from tests.processes import PASSWORD, PATIENCE
 
 WIDE, NARROW = {"width": 1440, "height": 900}, {"width": 390, "height": 844}
 
