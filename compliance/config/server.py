@@ -1,10 +1,12 @@
 """The two kinds of process: a server and a Celery worker. When there is no Redis, the server is the worker too."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -12,6 +14,7 @@ from typing import Any, NoReturn
 import uvicorn
 from django.conf import settings
 from django.db import connection
+from django.urls import reverse
 
 from compliance import jobs, push
 from compliance.config.celery import app
@@ -67,6 +70,7 @@ def serve(listener: socket.socket) -> NoReturn:
     connection.close()
     # uvicorn raises the signal again once it has stopped, which would end the process before the worker has.
     _on_stop_signal(server.handle_exit)
+    _stay_responsive()
     server.run([listener])
     _end(failed=server.failed)
 
@@ -80,6 +84,16 @@ def work() -> NoReturn:
     while thread.is_alive() and not worker.stopping.is_set():
         thread.join(0.1)
     _end(failed=not thread.is_alive())
+
+
+def _stay_responsive() -> None:
+    """Pages share this interpreter with uploads, and with screening when there is no separate worker."""
+    # A page gives up the interpreter's lock for each row that it reads, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(0.0002)
+    # A full collection stops every thread. Make them rare, and leave out the code, which `reverse` loads.
+    reverse("queue")
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _on_stop_signal(handler: Callable[..., Any]) -> None:

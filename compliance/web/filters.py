@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 import django_filters
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from compliance.checks import CHECKS
 from compliance.intake.limits import MAX_AMOUNT
@@ -12,13 +12,13 @@ from compliance.models import Batch, Finding, Payment, Status, Tally
 from compliance.money import PLACES
 
 
-def amount_is(lookup: str, amount: Decimal) -> Q:
+def amount_is(lookup: str, amount: Decimal, column: str = "amount") -> Q:
     """Compare with a figure as people type it, in whichever currencies are in use."""
     matches = Q(pk__in=[])
     for currency in Tally.objects.values_list("currency", flat=True).distinct():
         minor = amount.scaleb(PLACES[currency])
         if lookup != "exact" or minor == int(minor):
-            matches |= Q(currency=currency, **{f"amount__{lookup}": int(minor)})
+            matches |= Q(currency=currency, **{f"{column}__{lookup}": int(minor)})
     return matches
 
 
@@ -27,7 +27,10 @@ class Figure(django_filters.NumberFilter):
         super().__init__(min_value=-MAX_AMOUNT, max_value=MAX_AMOUNT, decimal_places=4, **options)
 
     def filter(self, payments: QuerySet[Payment], amount: Decimal | None) -> QuerySet[Payment]:
-        return payments if amount is None else payments.filter(amount_is(self.lookup_expr, amount))
+        if amount is None:
+            return payments
+        # Not through the index of amounts, which holds all of history.
+        return payments.alias(figure=F("amount") + 0).filter(amount_is(self.lookup_expr, amount, "figure"))
 
 
 class PaymentFilter(django_filters.FilterSet):
