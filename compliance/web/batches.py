@@ -20,7 +20,7 @@ from compliance.web.payments import NoteForm
 from compliance.web.replies import cleaned, done, download
 from compliance.web.turns import turns_of
 
-PAGE = 100
+PAGE = 50
 SUMMARY_ROWS = 200
 HEAVY = ("skipped", "left_out")
 

@@ -13,7 +13,7 @@ from compliance.web.filters import QueueFilter
 from compliance.web.pane import pane_context
 from compliance.web.shell import waiting_count
 
-PAGE = 100
+PAGE = 50
 
 
 @needs(May.READ)
