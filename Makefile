@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-faults lint requirements
+.PHONY: run test test-faults benchmarks lint requirements
 
 run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
@@ -11,6 +11,16 @@ test: .venv/.installed-dev
 
 test-faults: .venv/.installed-dev
 	FAULTS=$(or $(FAULTS),100) $(BIN)/pytest tests/faults $(ARGS)
+
+benchmarks: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.agent_turns
+	$(BIN)/python -m benchmarks.investigations
+	DATABASE_URL= $(BIN)/python -m benchmarks.screening
+	DATABASE_URL= $(BIN)/python -m benchmarks.dashboard
+ifdef SPARE_DATABASE_URL
+	DATABASE_URL=$$SPARE_DATABASE_URL $(BIN)/python -m benchmarks.screening
+	DATABASE_URL=$$SPARE_DATABASE_URL REDIS_URL=$$SPARE_REDIS_URL $(BIN)/python -m benchmarks.dashboard
+endif
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """How well sanctions matching finds altered names, and how often it stops ordinary vendors.
 
-    python benchmarks/sanctions.py sdn.csv alt.csv [--ledger LEDGER.csv.gz] [--pairs PAIRS.csv] [--seed N]
+    python -m benchmarks.sanctions sdn.csv alt.csv [--ledger LEDGER.csv.gz] [--pairs PAIRS.csv] [--seed N]
 
 A ledger needs a `vendor` column. Pairs have the columns `left`, `right` and `same`.
 """
@@ -10,12 +10,9 @@ import csv
 import gzip
 import random
 import re
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from string import ascii_uppercase
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from compliance.checks import ListedName, Watchlist
 from compliance.intake.sanctions_list import read_names
