@@ -11,7 +11,7 @@ from compliance import sample
 from compliance.models import Batch, Event, Payment, PolicyVersion
 from compliance.upload import today
 from tests.office import LARGE, PAID, REPEAT, ROUTINE, imported, screened, statuses, table
-from tests.processes import ROOT, free_port
+from tests.processes import ROOT, Site, free_port
 
 
 @pytest.fixture
@@ -106,3 +106,8 @@ def test_the_readmes_command_prints_what_the_readme_says_on_an_empty_home(tmp_pa
     done = subprocess.run([sys.executable, *command.split()], cwd=ROOT, env=environment, capture_output=True, text=True)
 
     assert (done.returncode, done.stderr, done.stdout) == (0, "", output)
+
+
+def test_output_is_utf_8_whatever_the_locale(tmp_path, saved):
+    run = saved("run.csv", table("Müller Büro,95.00", header="vendor,amount"))
+    assert "Müller Büro" in Site(tmp_path, PYTHONIOENCODING="ascii").manage("screen", run, "--dry-run").stdout
