@@ -30,7 +30,7 @@ from tests.processes import Site, chromium, wait_for
 
 SOCKETS = 200
 DECISIONS = 30
-UPLOADS = 7
+UPLOADS = 10
 VISITS = 40
 LONG = 900  # seconds
 WATCH_MAIN_THREAD = """() => {
@@ -172,9 +172,20 @@ def beside_a_large_batch(office: Office, pages: Callable[[], dict[str, str]], si
 
 
 def measure(office: Office, watcher: Tab, payments: int) -> None:
-    office.tab.page.goto("about:blank")
-    for _ in range(9):
+    def time_uploads(stored: int) -> None:
+        report(
+            f"Upload of 1,000 to the first request, {stored:,} stored", upload_to_first_request(office, watcher), 1000
+        )
+        office.tab.page.goto("about:blank")
+
+    def import_a_tenth() -> None:
         office.upload(office.file(payments // 10, DAYS_A_FILE), "/history/new/")
+
+    import_a_tenth()
+    time_uploads(payments // 10)
+    watcher.page.goto("about:blank")
+    for _ in range(8):
+        import_a_tenth()
     pages = office.pages(office.screen(office.file(payments // 10, 30)))
     office.rest()
     for name, seconds in office.visit(pages() for _ in range(VISITS)).items():
@@ -182,8 +193,7 @@ def measure(office: Office, watcher: Tab, payments: int) -> None:
     with ThreadPoolExecutor() as threads:  # Playwright has this thread's event loop
         took = threads.submit(asyncio.run, decision_to_sockets(office)).result()
     report(f"A decision to {SOCKETS} sockets", took, 150)
-    report("Upload of 1,000 payments to the first request in a browser", upload_to_first_request(office, watcher), 1000)
-    office.tab.page.goto("about:blank")
+    time_uploads(payments)
     beside_a_large_batch(office, pages, payments // 10, watcher)
 
 

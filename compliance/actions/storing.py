@@ -11,10 +11,10 @@ from django.db import connection
 from django.db.models import Max
 from django.utils import timezone
 
-from compliance import chain, jobs
+from compliance import chain, jobs, push
 from compliance.actions import vendors
 from compliance.actions.audit import Refused, action, record
-from compliance.actions.moves import add_to_tallies, announce
+from compliance.actions.moves import add_to_tallies
 from compliance.actions.policy import stored_version
 from compliance.intake import Row
 from compliance.models import Batch, Event, Job, OriginalFile, Payment, RememberedLayout, Status, User
@@ -86,7 +86,7 @@ def reveal(stored: Unseen, kind: Event.Kind, *, by: User | None, **fields: Any) 
         policy=batch.policy_version.number,
         replaces=batch.replaces_id,
     )
-    announce(batch.pk, [])
+    push.changed("batches")
     return batch
 
 

@@ -24,11 +24,24 @@ def past_for(entries: Sequence[Entry], policy: Policy, *, before: int | None, ex
     return past_within(Scope.of(before=before), entries, policy, extra)
 
 
-def past_within(scope: Scope, entries: Sequence[Entry], policy: Policy, extra: Sequence[Entry] = ()) -> Past:
+def past_for_first(count: int, entries: Sequence[Entry], policy: Policy, *, before: int | None) -> Past:
+    """Enough to screen the first rows of a batch, as part of the whole."""
+    heads = {names.blocks(entry.vendor_key)[0] for entry in entries[:count]}
+    # A later row under a name that a bank file may have cut can be another part of the same purchase.
+    cut = [
+        e for e in entries[count:] if len(e.vendor) >= names.NACHA_NAME - 1 and names.blocks(e.vendor_key)[0] in heads
+    ]
+    return past_within(Scope.of(before=before), [*entries[:count], *cut], policy, batch=entries)
+
+
+def past_within(
+    scope: Scope, entries: Sequence[Entry], policy: Policy, extra: Sequence[Entry] = (), batch: Sequence[Entry] = ()
+) -> Past:
+    """Where the entries are only some of a `batch`, its dates set the windows."""
     payments = [entry for entry in entries if entry.amount >= 0]
     if not payments:
         return Past(watchlist=lists.watchlist())
-    search = _Search(scope, payments)
+    search = _Search(scope, payments, batch or entries)
     search.habits(policy)
     search.same_numbers()
     search.same_amounts()
@@ -45,9 +58,10 @@ def past_within(scope: Scope, entries: Sequence[Entry], policy: Policy, extra: S
 
 
 class _Search:
-    def __init__(self, scope: Scope, payments: Sequence[Entry]) -> None:
+    def __init__(self, scope: Scope, payments: Sequence[Entry], batch: Sequence[Entry]) -> None:
         self.scope = scope
         self.payments = payments
+        self.batch = batch
         self.found: dict[int, Entry] = {}
         own = {entry.vendor_key for entry in payments}
         self._latest(own)
@@ -70,7 +84,7 @@ class _Search:
         largest = f"amount DESC, {NEWEST}"
         self._load(sql.ids_for_each(vendors, f"vendor_key = {{0}} AND {self.scope.taught}", largest, LARGEST))
         smallest = min([*limits.values(), *(own.minor for own in policy.vendor_limits)]) // 10
-        parts = f"{between(*around(sizeable, policy.split_days))} AND amount + 0 >= {smallest:d}"
+        parts = f"{between(*around(self.batch, policy.split_days))} AND amount + 0 >= {smallest:d}"
         self._load(sql.ids_for_each(vendors, f"vendor_key = {{0}} AND {parts} AND {self.scope.counted}"))
 
     def same_numbers(self) -> None:
@@ -84,7 +98,7 @@ class _Search:
         self._load(latest)
         times = Counter((self.found[pk].vendor_key, self.found[pk].amount) for pk in latest)
         crowded = [pair for pair, count in times.items() if count == FEW]
-        self._load(sql.ids_for_each(crowded, f"{where} AND {between(*crowd_dates(self.payments))}", NEWEST, CROWD))
+        self._load(sql.ids_for_each(crowded, f"{where} AND {between(*crowd_dates(self.batch))}", NEWEST, CROWD))
 
     def accounts(self) -> None:
         """Whether each account is known for its vendor and, if not, what is known instead and who else has it."""

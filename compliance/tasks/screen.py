@@ -1,6 +1,7 @@
 """Running the checks on a stored batch."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from compliance import checks, history
 from compliance.actions.screening import finish_screening, record_verdicts
@@ -9,6 +10,8 @@ from compliance.jobs import Lease
 from compliance.models import Batch, Status
 from compliance.models.bulk import chunks
 
+OPENING = 100
+
 
 def run(lease: Lease) -> None:
     """After a restart the checks run from the first row again, and only the verdicts that are missing are stored."""
@@ -16,7 +19,12 @@ def run(lease: Lease) -> None:
     if batch.state == Batch.State.WITHDRAWN:
         return
     entries = history.entries_of(batch.payments.exclude(status=Status.MERGED).order_by("row"))
-    verdicts, not_run = check(entries, batch.policy_version.policy, before=batch.number)
+    policy = batch.policy_version.policy
+    if len(entries) > 5 * OPENING:
+        # Reviewers can start on these while history is fetched for the rest.
+        past = history.past_for_first(OPENING, entries, policy, before=batch.number)
+        record_verdicts(lease, batch, list(islice(checks.screen(entries, past, policy), OPENING)))
+    verdicts, not_run = check(entries, policy, before=batch.number)
     for chunk in chunks(verdicts):
         record_verdicts(lease, batch, chunk)
     finish_screening(lease, batch, not_run)

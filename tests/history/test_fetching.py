@@ -47,3 +47,7 @@ def test_what_is_fetched_gives_the_findings_that_all_of_history_gives(seed, tran
     assert len(fetched.payments) < len(everything.payments)
     some, whole = (list(map(said, checks.screen(entries, past, policy))) for past in (fetched, everything))
     assert some == whole
+    for count in (1, 2, 3, 5, 20):
+        opening = history.past_for_first(count, entries, policy, before=None)
+        assert len(opening.payments) < len(fetched.payments)
+        assert list(map(said, checks.screen(entries, opening, policy)))[:count] == whole[:count]
