@@ -20,9 +20,17 @@ AMOUNT = re.compile(
     r"[$€£¥]?\s*(?P<whole>-?[0-9]{1,3}(?:[,. ][0-9]{3}){1,3}|-?[0-9]{1,12})(?:[.,](?P<cents>[0-9]{1,2}))?"
 )
 MEMO_QUERIES = {
-    "sqlite": "SELECT rowid FROM payment_memo WHERE payment_memo MATCH %s ORDER BY rowid DESC LIMIT %s",
-    "postgresql": "SELECT id FROM compliance_payment WHERE memo <> ''"
-    " AND to_tsvector('simple', memo) @@ websearch_to_tsquery('simple', %s) ORDER BY id DESC LIMIT %s",
+    "sqlite": "SELECT rowid FROM payment_memo WHERE payment_memo MATCH %(words)s ORDER BY rowid DESC LIMIT %(most)s",
+    # PostgreSQL's index gives matches in no order. A common word fills the page from the newest rows, and the second
+    # half never runs. For a rare one, adding 0 keeps the planner from walking the whole table backwards.
+    "postgresql": """
+        WITH newest AS (SELECT id, memo FROM compliance_payment ORDER BY id DESC LIMIT 5000)
+        SELECT id FROM newest WHERE to_tsvector('simple', memo) @@ websearch_to_tsquery('simple', %(words)s)
+        UNION ALL (
+            SELECT id FROM compliance_payment
+            WHERE memo <> '' AND to_tsvector('simple', memo) @@ websearch_to_tsquery('simple', %(words)s)
+            AND id + 0 < (SELECT MIN(id) FROM newest) ORDER BY id + 0 DESC
+        ) LIMIT %(most)s""",
 }
 
 
@@ -70,7 +78,7 @@ def _by_memo(text: str) -> list[int]:
     if not quoted:
         return []
     with connection.cursor() as cursor:
-        cursor.execute(MEMO_QUERIES[connection.vendor], [quoted, MOST])
+        cursor.execute(MEMO_QUERIES[connection.vendor], {"words": quoted, "most": MOST})
         return [pk for (pk,) in cursor.fetchall()]
 
 

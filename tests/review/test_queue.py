@@ -84,3 +84,10 @@ def test_one_search_finds_a_vendor_an_invoice_a_memo_and_an_amount(text, reviewe
 def test_what_is_typed_into_search_is_never_a_query(text, reviewer, signed_in):
     imported(PAID)
     assert "Nothing matches" in signed_in(reviewer).get(reverse("search"), {"q": text}).text
+
+
+def test_a_memo_is_found_once_however_long_ago_it_was_stored(reviewer, signed_in):
+    memos = ["Gaskets", *["Paper"] * 5000, "Gaskets"]
+    imported(*(f"Harbor Paper,{number},10.00,2025-03-03,{memo}" for number, memo in enumerate(memos, 1)))
+    page = signed_in(reviewer).get(reverse("search"), {"q": "gaskets"})
+    assert [payment.invoice for payment in page.context["payments"]] == ["5002", "1"]
