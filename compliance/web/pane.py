@@ -53,6 +53,7 @@ def pane_context(pk: int, user: User) -> dict[str, Any]:
         "related": related,
         "related_sums": sums_of([payment, *related]),
         "demands": Demands.of(payment, user) if deciding else None,
+        "next": Payment.objects.waiting().order_by("-stake", "pk").first() if payment.decided_by == user else None,
         "colleagues": User.objects.filter(is_active=True, role__in=DECIDING_ROLES).order_by("name") if deciding else [],
         "chart": chart_of(payment.vendor_key, payment.currency, payment),
         "timeline": _timeline(payment),

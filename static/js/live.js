@@ -6,6 +6,7 @@
 //   data-follow           a scrolling box that follows its end while the reader is there
 
 const PAUSE = 300; // between two fetches of one region, so that a burst of hints cannot freeze the page
+const LONGEST_PAUSE = 2000; // a server that is slow to answer is asked less often
 const HEARTBEAT = 20_000;
 const SIGNED_OUT = 4401;
 
@@ -23,8 +24,10 @@ export async function refresh(region) {
   const missed = new Set();
   fetches.set(region, missed);
   const options = { source: region, target: region, swap: "morph:innerHTML" };
+  const began = performance.now();
   await htmx.ajax("GET", urlOf(region), options).catch(() => {}); // the banner reports a lost connection
-  if (!("eager" in region.dataset)) await new Promise((resolve) => setTimeout(resolve, PAUSE));
+  const pause = Math.min(Math.max(PAUSE, 4 * (performance.now() - began)), LONGEST_PAUSE);
+  if (!("eager" in region.dataset)) await new Promise((resolve) => setTimeout(resolve, pause));
   fetches.delete(region);
   hear(region, [...missed]);
 }

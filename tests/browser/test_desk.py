@@ -99,9 +99,10 @@ def test_related_payments_go_together_and_a_changed_account_asks_for_the_call(ad
 
 def test_on_a_phone_a_payment_opens_as_a_page_and_can_be_decided(site, open_tab):
     phone = open_tab(site, viewport=NARROW, has_touch=True, timezone_id="Asia/Tokyo").join(site.first_link, "Ada")
-    phone.upload(large("Ashby Steel")).go("/queue/").has_queue("Ashby Steel").page.locator("[data-row]").tap()
+    phone.upload(large(*VENDORS[:2])).go("/queue/").has_queue(*VENDORS[:2]).page.locator("[data-row]").first.tap()
 
     phone.shows("Ashby Steel").online().click("Approve").sees("Approved by Ada", "#pane")
+    phone.click("Next payment").shows("Brook Glass")
 
     stamp = phone.go("/batches/1/").page.locator("time").first
     hour = int(stamp.get_attribute("datetime")[11:13])
