@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -70,7 +69,8 @@ def serve(listener: socket.socket) -> NoReturn:
     connection.close()
     # uvicorn raises the signal again once it has stopped, which would end the process before the worker has.
     _on_stop_signal(server.handle_exit)
-    _stay_responsive()
+    reverse("queue")  # loads every view, so that the first page is quick and no collection need look at them again
+    gc.freeze()
     server.run([listener])
     _end(failed=server.failed)
 
@@ -84,16 +84,6 @@ def work() -> NoReturn:
     while thread.is_alive() and not worker.stopping.is_set():
         thread.join(0.1)
     _end(failed=not thread.is_alive())
-
-
-def _stay_responsive() -> None:
-    """Pages share this interpreter with uploads, and with screening when there is no separate worker."""
-    # A page gives up the interpreter's lock for each row that it reads, and by default waits 5 ms to get it back.
-    sys.setswitchinterval(0.0002)
-    # A full collection stops every thread. Make them rare, and leave out the code, which `reverse` loads.
-    reverse("queue")
-    gc.freeze()
-    gc.set_threshold(50_000)
 
 
 def _on_stop_signal(handler: Callable[..., Any]) -> None:
