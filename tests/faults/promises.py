@@ -10,7 +10,10 @@ from decimal import Decimal
 from tests.faults.workload import LIMIT, Row
 from tests.visitor import email_of
 
-FAILURE = re.compile(r"^(?:[\w.]+\.)?(\w+(?:Error|Exception|Timeout|Exist|Returned|Detected))\b.*", re.MULTILINE)
+# The last link of a chain only: Django, for one, is handling a KeyError whenever it fetches a related row.
+FAILURE = re.compile(
+    r"^(?:[\w.]+\.)?(\w+(?:Error|Exception|Timeout|Exist|Returned|Detected))\b.*$(?!\n\nDuring handling)", re.MULTILINE
+)
 # All that a server being away can cause. Anything else in a traceback is a mistake of ours.
 OUTAGES = {"OperationalError", "InterfaceError", "PoolTimeout", "ConnectionError", "TimeoutError", "CancelledError"}
 OUTAGES |= {"ConnectionRefusedError", "ConnectionResetError", "BrokenPipeError", "BusyLoadingError"}
