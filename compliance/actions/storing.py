@@ -16,6 +16,7 @@ from compliance.actions import vendors
 from compliance.actions.audit import Refused, action, record
 from compliance.actions.moves import add_to_tallies
 from compliance.actions.policy import stored_version
+from compliance.checks.keys import vendor_key
 from compliance.intake import Row
 from compliance.models import Batch, Event, Job, OriginalFile, Payment, RememberedLayout, Status, User
 from compliance.models.bulk import chunks, insert
@@ -150,9 +151,7 @@ def _store(stored: Unseen, usual: Placing, exceptions: Mapping[int, Placing]) ->
 
     for chunk in chunks(rows):
         insert(Payment, COLUMNS, [values(row) for row in chunk])
-    vendors.register(
-        {Payment.key_values(name, "", "", "")[0]: name for name in dict.fromkeys(row.vendor for row in reversed(rows))}
-    )
+    vendors.register({vendor_key(name): name for name in dict.fromkeys(row.vendor for row in reversed(rows))})
     add_to_tallies(batch.pk, ((exceptions.get(row.row, usual).status, row.currency, row.amount) for row in rows))
     stored.seal = chain.seal(map(sealed, rows))
     for status in {usual.status, *(placing.status for placing in exceptions.values())}:

@@ -1,8 +1,8 @@
 """Stored payments as entries, without building model objects."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import cache, lru_cache
+from functools import lru_cache
 from sys import intern
 from typing import Any
 
@@ -35,20 +35,21 @@ def entries_of(payments: QuerySet[Payment]) -> list[Entry]:
 
 def with_ids(ids: Iterable[int]) -> list[Entry]:
     """In the order they were stored."""
-    file_of = cache(lambda batch: Batch.objects.values_list("name", "format").get(pk=batch))
     entries: list[Entry] = []
     for chunk in chunks(sorted(ids), AT_A_TIME):
         with connection.cursor() as cursor:
             among, values = sql.among("id", chunk)
             cursor.execute(f"SELECT {_COLUMNS} FROM {sql.PAYMENTS} WHERE {among} ORDER BY id", [values])
-            entries += _entries(cursor.fetchall(), file_of)
+            entries += _entries(cursor.fetchall())
     return entries
 
 
-def _entries(rows: list[tuple[Any, ...]], file_of: Callable[[int], tuple[str, str]]) -> Iterator[Entry]:
+def _entries(rows: list[tuple[Any, ...]]) -> Iterator[Entry]:
+    batches = Batch.objects.filter(pk__in={row[1] for row in rows}).values_list("pk", "name", "format")
+    files = {pk: (name, format) for pk, name, format in batches}
     for (pk, batch, number, vendor, vendor_id, amount, currency, day, invoice, invoice_day, memo, account, routing,
          status, decided_by, despite, vendor_key, invoice_key, account_key) in rows:  # fmt: skip
-        name, format = file_of(batch)
+        name, format = files[batch]
         standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, Standing.OPEN)
         yield Entry(
             pk, name, number, intern(vendor), amount, intern(currency), _day(day), intern(vendor_id), invoice,

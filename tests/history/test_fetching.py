@@ -51,3 +51,14 @@ def test_what_is_fetched_gives_the_findings_that_all_of_history_gives(seed, tran
         opening = history.past_for_first(count, entries, policy, before=None)
         assert len(opening.payments) < len(fetched.payments)
         assert list(map(said, checks.screen(entries, opening, policy)))[:count] == whole[:count]
+
+
+def test_payments_from_many_files_are_fetched_together_and_each_names_its_own(db, django_assert_num_queries):
+    files = [f"week-{week}.csv" for week in range(1, 6)]
+    for number, name in enumerate(files):
+        imported(f"Harbor Paper,1,{7000 + number},45,2025-03-03,,", header=HEADER, name=name)
+
+    with django_assert_num_queries(3):
+        entries = history.entries_of(Payment.objects.order_by("pk"))
+
+    assert [entry.file for entry in entries] == files
