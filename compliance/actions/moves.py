@@ -34,7 +34,7 @@ def move(
     add_to_tallies(batch_id, ((status, currency, amount) for _, status, currency, amount in before), sign=-1)
     add_to_tallies(batch_id, ((to, currency, amount) for _, _, currency, amount in before))
     record(kind, subject, by=by, status=to, payments=chain.to_ranges(ids), **facts)
-    announce(batch_id, ids)
+    announce(batch_id, ids, queue=Status.NEEDS_REVIEW in {to, *(status for _, status, *_ in before)})
     return ids
 
 
@@ -51,9 +51,9 @@ def add_to_tallies(batch_id: int, payments: Iterable[tuple[str, str, int]], sign
             Tally.objects.create(**cell, count=count, amount=amount)
 
 
-def announce(batch_id: int, payment_ids: list[int]) -> None:
+def announce(batch_id: int, payment_ids: list[int], *, queue: bool = True) -> None:
     named = [f"payment-{pk}" for pk in payment_ids] if len(payment_ids) <= NAMED_HINTS else ["payments"]
-    push.changed("queue", "batches", f"batch-{batch_id}", *named)
+    push.changed("batches", f"batch-{batch_id}", *named, *(["queue"] if queue else []))
 
 
 def settle(batch_id: int) -> None:

@@ -10,7 +10,8 @@ from compliance.jobs import Lease
 from compliance.models import Batch, Status
 from compliance.models.bulk import chunks
 
-OPENING = 100
+# So many first rows go ahead of a batch thrice as long, until reviewers have something to start on.
+OPENINGS = (100, 300)
 
 
 def run(lease: Lease) -> None:
@@ -20,10 +21,10 @@ def run(lease: Lease) -> None:
         return
     entries = history.entries_of(batch.payments.exclude(status=Status.MERGED).order_by("row"))
     policy = batch.policy_version.policy
-    if len(entries) > 5 * OPENING:
-        # Reviewers can start on these while history is fetched for the rest.
-        past = history.past_for_first(OPENING, entries, policy, before=batch.number)
-        record_verdicts(lease, batch, list(islice(checks.screen(entries, past, policy), OPENING)))
+    for count in OPENINGS:
+        if len(entries) > 3 * count and not batch.payments.waiting().exists():
+            past = history.past_for_first(count, entries, policy, before=batch.number)
+            record_verdicts(lease, batch, list(islice(checks.screen(entries, past, policy), count)))
     verdicts, not_run = check(entries, policy, before=batch.number)
     for chunk in chunks(verdicts):
         record_verdicts(lease, batch, chunk)

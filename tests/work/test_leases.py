@@ -51,7 +51,7 @@ def test_screening_that_dies_half_way_goes_on_and_records_nothing_twice(transact
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(screen, "record_verdicts", die_after_one_chunk)
         screen.run(claim())
-    assert Totals.of(batch).screening == 1200 - screen.OPENING
+    assert Totals.of(batch).screening == 1200 - screen.OPENINGS[0]
     expire()
     work("screen")
 
