@@ -17,6 +17,7 @@ from compliance.bots.facts import Facts
 from compliance.bots.masking import quote
 from compliance.checks import Mode, keys
 from compliance.models import Batch, Payment, Status, Vendor
+from compliance.models.text import mentioning
 
 PaymentId = Annotated[str, "A payment's id, such as PMT-12."]
 VendorName = Annotated[str, "The vendor's name, or the id of any payment to it."]
@@ -106,7 +107,7 @@ class BatchTools:
         if only_this_batch or not (vendor or invoice or amount is not None):
             found = found.filter(batch=self.batch)
         if vendor:
-            found = found.filter(vendor_key__in=Vendor.objects.filter(name__icontains=vendor).values("key"))
+            found = found.filter(vendor_key__in=Vendor.objects.filter(mentioning(vendor, "name")).values("key"))
         if invoice:
             found = found.filter(invoice_key=keys.invoice_key(invoice)).exclude(invoice="")
         if amount is not None:

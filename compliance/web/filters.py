@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from compliance.checks import CHECKS
 from compliance.intake.limits import MAX_AMOUNT
 from compliance.models import Batch, Finding, Payment, Status, Tally
+from compliance.models.text import mentioning
 from compliance.money import PLACES
 
 
@@ -42,7 +43,7 @@ class PaymentFilter(django_filters.FilterSet):
     most = Figure(label="To amount", lookup_expr="lte")
 
     def containing(self, payments: QuerySet[Payment], _: str, text: str) -> QuerySet[Payment]:
-        return payments.filter(Q(vendor__icontains=text) | Q(invoice__icontains=text) | Q(memo__icontains=text))
+        return payments.filter(mentioning(text, "vendor", "invoice", "memo"))
 
     def found_by(self, payments: QuerySet[Payment], _: str, check: str) -> QuerySet[Payment]:
         return payments.filter(Exists(Finding.objects.filter(payment=OuterRef("pk"), check_name=check)))

@@ -11,6 +11,7 @@ from django.urls import path
 
 from compliance.checks import keys
 from compliance.models import Payment, Vendor
+from compliance.models.text import mentioning
 from compliance.permissions import May
 from compliance.web.access import Request, needs
 from compliance.web.filters import amount_is
@@ -40,7 +41,7 @@ def search(request: Request) -> HttpResponse:
     if not text:
         return render(request, "search.html")
     vendors = list(
-        Vendor.objects.filter(Q(name__icontains=text) | Q(key=keys.vendor_key(text))).order_by("-known", "name")[:8]
+        Vendor.objects.filter(mentioning(text, "name") | Q(key=keys.vendor_key(text))).order_by("-known", "name")[:8]
     )
     found = [*_by_invoice(text), *_by_amount(text), *_by_vendor(vendors[:3]), *_by_memo(text)]
     ids = list(dict.fromkeys(found))[:MOST]

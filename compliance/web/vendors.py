@@ -8,6 +8,7 @@ from compliance import history
 from compliance.actions import vendors as actions
 from compliance.checks.keys import vendor_key
 from compliance.models import Payment, PolicyVersion, Status, Vendor
+from compliance.models.text import mentioning
 from compliance.permissions import May
 from compliance.web.access import Request, needs
 from compliance.web.chart import chart_of
@@ -25,7 +26,7 @@ class PhoneForm(forms.Form):
 def everyone(request: Request) -> HttpResponse:
     text = request.GET.get("q", "").strip()[:200]
     vendors = Vendor.objects.filter(key__gt=request.GET.get("after", "")).order_by("key")
-    vendors = vendors.filter(Q(name__icontains=text) | Q(key=vendor_key(text))) if text else vendors.filter(known=True)
+    vendors = vendors.filter(mentioning(text, "name") | Q(key=vendor_key(text))) if text else vendors.filter(known=True)
     rows = list(vendors[: PAGE + 1])
     return render(
         request,

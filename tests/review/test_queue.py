@@ -40,6 +40,24 @@ def test_filters_live_in_the_url(batches, listed, reviewer):
     assert listed(q="ashby") == listed(least="2500.01", most="20000") == ["Ashby Steel"]
 
 
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        *((text, True) for text in ["müller (süd)", "MÜLLER", "r_7", "größe", "GRÖßE", "50%"]),
+        *((text, False) for text in ["mü.ler", "ü(", "m_ller", "m%r", "\\", "nord r_7", "(Süd) Nordr"]),
+    ],
+)
+def test_the_filter_takes_any_letter_case_and_no_pattern(text, found, listed):
+    screened("MÜLLER (Süd) Nord,R_7,18200.00,2025-03-03,Größe 50%")
+    assert bool(listed(q=text)) == found
+
+
+def test_part_of_a_name_finds_the_vendor_in_any_letter_case(reviewer, signed_in):
+    imported("MÜLLER BAU NORD,7,12.00,2025-03-03,Sand")
+    for page in ("search", "vendors"):
+        assert "MÜLLER BAU NORD" in signed_in(reviewer).get(reverse(page), {"q": "müller"}).text
+
+
 def test_filters_that_make_no_sense_are_shown_as_faults(batches, reviewer, signed_in):
     page = signed_in(reviewer).get(
         reverse("queue"), {"least": "lots", "most": "1e99", "batch": "x", "payment": "9" * 40}
