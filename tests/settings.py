@@ -16,4 +16,6 @@ from compliance.config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if not os.environ["DATABASE_URL"]:
-    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # noqa: F405
+    # Rows asked for in no order come backwards, so that code which relies on their order fails here at every run.
+    PRAGMAS = "; PRAGMA synchronous=OFF; PRAGMA reverse_unordered_selects=ON"
+    DATABASES["default"]["OPTIONS"]["init_command"] += PRAGMAS  # noqa: F405

@@ -30,7 +30,8 @@ def release(batch: Batch, *, by: User | None, seen: str | None = None) -> Releas
     while True:
         mark = latest(*RECHECKED_AFTER)
         ready = _ready(batch, seen)
-        entries = [e for e in history.entries_of(batch.payments.filter(status=Status.APPROVED)) if e.row in ready.rows]
+        approved = history.entries_of(batch.payments.filter(status=Status.APPROVED).order_by("row"))
+        entries = [entry for entry in approved if entry.row in ready.rows]
         found = history.recheck(entries, PolicyVersion.current().policy, paid_only=True)
         if found and (stopped := _stop(found)):
             raise ChangedMeanwhile(

@@ -54,7 +54,8 @@ def start_investigations(batch: Batch) -> None:
         conversations.start(batch.payments.exclude(status__in=(Status.SCREENING, Status.MERGED)).order_by("row"))
     else:
         doubt = Finding.objects.filter(~Q(check_name="over_limit"), payment=OuterRef("pk"))
-        conversations.start(batch.payments.waiting().filter(Exists(doubt)).order_by("-stake")[:INVESTIGATED_UNASKED])
+        doubted = batch.payments.waiting().filter(Exists(doubt))
+        conversations.start(doubted.order_by("-stake", "pk")[:INVESTIGATED_UNASKED])
 
 
 def _outcomes(verdicts: Sequence[Verdict], *, triage: bool) -> dict[Status, list[int]]:

@@ -43,7 +43,7 @@ def free_duplicates(counterparts: QuerySet[Payment], what_happened: str) -> None
         status=Status.REJECTED, decided_by=None, findings__rejects=True, findings__matches__in=counterparts
     )
     reason = f"The payment that this one repeats was {what_happened}."
-    for payment in freed.distinct():
+    for payment in freed.distinct().order_by("pk"):
         one = Payment.objects.filter(pk=payment.pk)
         move(one, Status.NEEDS_REVIEW, Event.Kind.SENT_BACK, payment, by=RULES, changes={"note": reason}, reason=reason)
         conversations.note_decision(payment, Status.NEEDS_REVIEW, by=None, text=reason)

@@ -66,16 +66,16 @@ class Finding(BaseModel):
     check: str
     reason: str
     rejects: bool
-    matches: list[int] = Field(description="The ids of the payments that it matched.")
+    matches: list[int] = Field(description="The ids of the payments that it matched, strongest first.")
 
     @classmethod
     def of(cls, finding: models.Finding) -> "Finding":
-        matches = [match.pk for match in finding.matches.all()]
+        matches = [link.counterpart_id for link in finding.links.all()]
         return _from(cls, finding, payment=finding.payment_id, check=finding.check_name, matches=matches)
 
     @staticmethod
     def rows() -> QuerySet[models.Finding]:
-        return models.Finding.objects.prefetch_related(Prefetch("matches", models.Payment.objects.only("id")))
+        return models.Finding.objects.prefetch_related("links")
 
 
 class Payment(BaseModel):

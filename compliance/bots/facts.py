@@ -54,7 +54,7 @@ def report(batch: Batch) -> Facts:
     """The same size, however large the batch."""
     totals = Totals.of(batch)
     findings = Finding.objects.filter(payment__batch=batch)
-    stopped = batch.payments.filter(pk__in=findings.values("payment")).order_by("-stake")[:MOST_STOPPED]
+    stopped = batch.payments.filter(pk__in=findings.values("payment")).order_by("-stake", "pk")[:MOST_STOPPED]
     counts = findings.order_by().values_list("check_name").annotate(count=Count("pk"))
     return {
         "batch": batch.number,

@@ -43,7 +43,7 @@ def check_duplicate_payment(payment: PaymentId) -> Facts:
     for the same amount."""
     subject = _payment(payment)
     finding = subject.findings.filter(check_name="duplicate").first()
-    matches = list(finding.matches.all()) if finding else []
+    matches = finding.counterparts if finding else []
     alike = facts.countable().filter(vendor_key=subject.vendor_key, amount=subject.amount, currency=subject.currency)
     alike = alike.exclude(pk__in=[each.pk for each in (subject, *matches)])
     verdict = ("yes" if finding.rejects else "probably") if finding else _no_finding(subject)
@@ -66,7 +66,8 @@ def get_payment(payment: PaymentId) -> Facts:
 def vendor_history(vendor: VendorName, latest: Annotated[int, Field(ge=1, le=100)] = 5) -> Facts:
     """How often and how much a vendor has been paid, and the latest of those payments."""
     paid = _paid_to(vendor)
-    figures = paid.values("currency").annotate(
+    by_currency = paid.values("currency").order_by("currency")
+    figures = by_currency.annotate(
         count=Count("pk"), first=Min("date"), last=Max("date"), least=Min("amount"), most=Max("amount")
     )
     return {

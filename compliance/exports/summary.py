@@ -10,7 +10,7 @@ from django.db.models import Prefetch, QuerySet
 from pydantic import BaseModel
 
 from compliance import money
-from compliance.models import Batch, Finding, Payment, Status
+from compliance.models import Batch, Finding, Match, Payment, Status
 
 PASSED = "Passed every check."
 CREDIT = "A credit, which needs no review."
@@ -119,8 +119,10 @@ def report_on(batch: Batch) -> Report:
 
 
 def lines_of(payments: QuerySet[Payment]) -> Iterator[Line]:
-    counterparts = Payment.objects.select_related("batch").only("row", "batch__name")
-    findings = Prefetch("findings", Finding.objects.prefetch_related(Prefetch("matches", counterparts)))
+    places = Match.objects.select_related("counterpart__batch").only(
+        "finding", "counterpart__row", "counterpart__batch__name"
+    )
+    findings = Prefetch("findings__links", places)
     for payment in payments.select_related("decided_by", "first_approver").prefetch_related(findings).iterator(2000):
         found = [_found(finding) for finding in payment.findings.all()]
         decision: dict[str, Any] = {"id": payment.pk, "self_approved": payment.self_approved}
@@ -132,7 +134,7 @@ def lines_of(payments: QuerySet[Payment]) -> Iterator[Line]:
 
 
 def _found(finding: Finding) -> Found:
-    matches = [Counterpart(file=match.batch.name, row=match.row) for match in finding.matches.all()]
+    matches = [Counterpart(file=match.batch.name, row=match.row) for match in finding.counterparts]
     return Found(check=finding.check_name, reason=finding.reason, matches=matches)
 
 

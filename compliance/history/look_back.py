@@ -97,7 +97,7 @@ def _without_later_habits(found: list[PaidTwice]) -> list[PaidTwice]:
 def _not_credited(found: list[PaidTwice], credits: QuerySet[Payment]) -> list[PaidTwice]:
     """Each credit to either vendor, of the same amount, puts one repeat right."""
     unused = defaultdict(list)
-    for credit in entries_of(credits.order_by("date")):
+    for credit in entries_of(credits.order_by("date", "pk")):
         unused[credit.vendor_key, -credit.amount, credit.currency].append(credit)
 
     def use_credit(twice: PaidTwice) -> bool:

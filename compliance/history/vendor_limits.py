@@ -49,7 +49,7 @@ def _over_the_limit(policy: Policy, today: date) -> dict[tuple[str, str], list[E
     payments = Payment.objects.vouched_for().filter(over, despite=None, date__lte=today)
     last = payments.aggregate(last=Max("date"))["last"] or today
     by_vendor = defaultdict(list)
-    for entry in entries_of(payments.filter(date__gt=last - YEAR).order_by("date")):
+    for entry in entries_of(payments.filter(date__gt=last - YEAR).order_by("date", "pk")):
         by_vendor[entry.vendor_key, entry.currency].append(entry)
     return by_vendor
 

@@ -28,14 +28,14 @@ class VendorRecord:
 def vendor_record(vendor: Vendor) -> VendorRecord:
     paid = Payment.objects.vouched_for().filter(vendor_key=vendor.key, despite=None, amount__gt=0)
     names = paid.values("vendor").annotate(times=Count("pk")).order_by("-times", "vendor")[:MOST_SHOWN]
-    used = paid.filter(account_key__gt="").values("account_key")
-    rows = used.annotate(newest=Max("pk"), last=Max("date"), times=Count("pk")).order_by("-last")[:MOST_SHOWN]
+    used = paid.filter(account_key__gt="").values("account_key").annotate(newest=Max("pk"), last=Max("date"))
+    rows = used.annotate(times=Count("pk")).order_by("-last", "-newest")[:MOST_SHOWN]
     newest = {entry.account_key: entry for entry in with_ids(row["newest"] for row in rows)}
     accounts = {
         key: KnownAccount(newest[key].account, newest[key].routing, row["last"], row["times"])
         for row in rows
         for key in [row["account_key"]]
     }
-    for listed in vendor.listed_accounts.all():
+    for listed in vendor.listed_accounts.order_by("pk"):
         accounts.setdefault(listed.key, KnownAccount(listed.account, listed.routing, None, 0))
     return VendorRecord(list(dict.fromkeys([*(row["vendor"] for row in names), vendor.name])), list(accounts.values()))

@@ -400,7 +400,7 @@ class Migration(migrations.Migration):
                 (
                     "finding",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="compliance.finding"
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="compliance.finding"
                     ),
                 ),
                 (
@@ -410,6 +410,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.AddField(
             model_name="finding",

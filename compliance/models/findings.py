@@ -21,7 +21,15 @@ class Finding(models.Model):
     def label(self) -> str:
         return CHECKS[self.check_name]
 
+    @property
+    def counterparts(self) -> list[Payment]:
+        """Its matches in the check's order, so the first is the one that its reason names."""
+        return [link.counterpart for link in self.links.all()]
+
 
 class Match(models.Model):
-    finding = models.ForeignKey(Finding, models.CASCADE, related_name="+")
+    finding = models.ForeignKey(Finding, models.CASCADE, related_name="links")
     counterpart = models.ForeignKey(Payment, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["id"]

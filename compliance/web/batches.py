@@ -106,7 +106,7 @@ def transcript(request: Request, pk: int) -> HttpResponse:
         return _payments(request, batch)
     whole = batch.conversations.filter(payment=None).first()
     each = batch.conversations.exclude(payment=None).select_related("payment").prefetch_related("payment__findings")
-    shown = list(each.order_by("payment__row") if batch.is_small else each.order_by("-payment__stake")[:PAGE])
+    shown = list(each.order_by("payment__row") if batch.is_small else each.order_by("-payment__stake", "pk")[:PAGE])
     turns = turns_of([*filter(None, [whole]), *(shown if batch.is_small else [])])
     own = turns[whole.pk] if whole else []
     opening = next((place for place, turn in enumerate(own) if turn.message.kind != "notice"), len(own))

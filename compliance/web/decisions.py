@@ -64,7 +64,7 @@ def reopen(request: Request) -> HttpResponse:
 def confirm(request: Request) -> HttpResponse:
     """State the count and the sum before a bulk decision."""
     payments = list(
-        Payment.objects.waiting().filter(pk__in=_seen(request)).prefetch_related("findings").order_by("-stake")
+        Payment.objects.waiting().filter(pk__in=_seen(request)).prefetch_related("findings").order_by("-stake", "pk")
     )
     if not payments:
         raise Refused("Tick some payments that are still waiting.")

@@ -62,7 +62,7 @@ def _check_records() -> list[CheckRecord]:
             Count("payment", distinct=True),
             upheld=Count("payment", distinct=True, filter=Q(payment__status=Status.REJECTED)),
         )
-        .order_by()
+        .order_by("check_name")
     )
     return sorted((CheckRecord(*row) for row in rows if row[0] in CHECKS), key=lambda record: -record.decided)
 

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from compliance.actions.controls import Demands
 from compliance.actions.decisions import MOST_AT_ONCE
 from compliance.checks import CHECKS, Mode
-from compliance.models import Conversation, Event, Finding, Payment, Status, User, Vendor
+from compliance.models import Conversation, Event, Finding, Match, Payment, Status, User, Vendor
 from compliance.permissions import DECIDING_ROLES, May, allows
 from compliance.web.chart import chart_of
 from compliance.web.comparison import Difference, differences
@@ -27,7 +27,7 @@ class Evidence:
 
 
 def pane_context(pk: int, user: User) -> dict[str, Any]:
-    matches = Prefetch("matches", Payment.objects.select_related("batch").order_by("-date"))
+    links = Prefetch("findings__links", Match.objects.select_related("counterpart__batch"))
     payments = Payment.objects.revealed().select_related(
         "batch__policy_version",
         "batch__uploaded_by",
@@ -37,12 +37,11 @@ def pane_context(pk: int, user: User) -> dict[str, Any]:
         "same_as__batch",
         "despite",
     )
-    payment = get_object_or_404(
-        payments.prefetch_related(Prefetch("findings", Finding.objects.prefetch_related(matches))), pk=pk
-    )
+    payment = get_object_or_404(payments.prefetch_related(links), pk=pk)
     deciding = payment.status == Status.NEEDS_REVIEW and allows(user, May.DECIDE)
     related = _related(payment) if payment.status == Status.NEEDS_REVIEW else []
     conversation = Conversation.objects.filter(payment=payment).first()
+    advice = (conversation.advice if conversation else None) or {}
     return {
         "payment": payment,
         "batch": payment.batch,
@@ -59,7 +58,7 @@ def pane_context(pk: int, user: User) -> dict[str, Any]:
         "timeline": _timeline(payment),
         "conversation": conversation,
         "exchange": _exchange(conversation) if conversation else [],
-        "cited": Payment.objects.filter(pk__in=(conversation.advice or {}).get("cites", [])) if conversation else [],
+        "cited": Payment.objects.filter(pk__in=advice.get("cites", [])).order_by("date", "pk"),
     }
 
 
@@ -71,7 +70,7 @@ def sums_of(payments: list[Payment]) -> dict[str, int]:
 
 
 def _evidence(payment: Payment, finding: Finding) -> Evidence:
-    matches = list(finding.matches.all())
+    matches = finding.counterparts
     return Evidence(finding, matches, differences(payment, finding, matches[0] if matches else None))
 
 

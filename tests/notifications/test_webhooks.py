@@ -50,7 +50,7 @@ def test_a_batchs_life_is_told_in_signed_messages(receiver, admin, signed_in):
 def test_a_thousand_automatic_decisions_are_one_delivery_for_each_chunk(receiver, admin):
     webhooks.add(receiver.url, [Webhook.Topic.DECIDED], by=admin)
     office.screened(*(f"Linden Freight,{70000 + n * 7},{1 + n / 100:.2f},2025-03-03,Parcel {n}" for n in range(1000)))
-    assert sorted(len(message["data"]["payments"]) for message in messages(receiver)) == [100, 900]
+    assert sorted(len(message["data"]["payments"]) for message in messages(receiver)) == [100, 200, 700]
 
 
 def test_a_change_that_is_rolled_back_tells_nobody(receiver, reviewer, admin):

@@ -78,6 +78,17 @@ def test_the_characters_that_differ_are_marked():
     )
 
 
+def test_a_duplicate_stands_beside_the_payment_that_its_reason_names(reviewer, signed_in):
+    days = ("2025-01-06", "2025-03-01", "2025-05-20")
+    imported(*(f"Harbor Paper,HP-20417,1312.40,{day},Copy paper" for day in days))
+    payment = screened("Harbor Paper,HP-20417,1312.40,2025-03-03,Copy paper").payments.get()
+
+    [shown] = signed_in(reviewer).get(payment.get_absolute_url()).context["evidence"]
+
+    assert "on 1 March 2025" in shown.finding.reason
+    assert [str(match.date) for match in shown.matches] == ["2025-03-01", "2025-01-06", "2025-05-20"]
+
+
 def test_a_swap_and_a_missing_character_are_marked_as_such():
     assert mark("44064", "44046")[0] == [("440", False), ("64", True)]
     assert mark("44064", "4464") == ([("44", False), ("0", True), ("64", False)], [("44", False), ("64", False)])
