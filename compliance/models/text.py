@@ -3,16 +3,18 @@
 import re
 
 from django.db import connection
-from django.db.models import Expression, F, Q, TextField, Value
-from django.db.models.functions import Concat
+from django.db.models import F, Lookup, Q
+from django.db.models.functions import Collate
 from django.db.models.lookups import IContains, IRegex
 
 
-def mentioning(text: str, column: str, *others: str) -> Q:
+def mentioning(text: str, *columns: str) -> Q:
     """Rows that have the text, in any letter case, in one of these columns."""
-    whole: F | Expression = F(column)
-    for other in others:  # PostgreSQL reads one long text in half the time of three short ones
-        whole = Concat(whole, Value("\n"), other, output_field=TextField())
-    if connection.vendor == "sqlite" and not text.isascii():  # its LIKE takes ü and Ü for different letters
-        return Q(IRegex(whole, re.escape(text)))
-    return Q(IContains(whole, text))
+    return Q(*(_has(column, text) for column in columns), _connector=Q.OR)
+
+
+def _has(column: str, text: str) -> Lookup[str]:
+    if not text.isascii():  # SQLite's LIKE takes ü and Ü for different letters
+        return IRegex(F(column), re.escape(text))
+    # PostgreSQL changes the case of ASCII alone much faster than that of every letter.
+    return IContains(Collate(column, "C") if connection.vendor == "postgresql" else F(column), text)
