@@ -7,7 +7,7 @@ from compliance import push
 from compliance.actions import conversations, vendors
 from compliance.actions.audit import RULES, Refused, action, record
 from compliance.actions.moves import announce, move, settle, supersede_summary
-from compliance.models import Batch, Event, Payment, Status, User
+from compliance.models import Batch, Conversation, Event, Payment, Status, User
 from compliance.permissions import May, allows, require
 
 
@@ -27,6 +27,8 @@ def withdraw(batch: Batch, *, by: User | None, reason: str = "") -> None:
     if not move(_withdrawable(batch), Status.WITHDRAWN, Event.Kind.WITHDRAWN, batch, by=by, reason=reason):
         record(Event.Kind.WITHDRAWN, batch, by=by, reason=reason)
     withdrawn = batch.payments.filter(status=Status.WITHDRAWN)
+    for payment in withdrawn.filter(conversation__state__in=(Conversation.State.RUNNING, Conversation.State.WAITING)):
+        conversations.note_decision(payment, Status.WITHDRAWN, by=by, text=reason)
     _restore_merged(withdrawn)
     free_duplicates(withdrawn, "withdrawn")
     vendors.refresh(withdrawn)

@@ -20,6 +20,20 @@ def test_withdrawing_keeps_what_was_released_and_what_a_person_rejected(reviewer
     assert "previously_rejected" in checks_of(screened(LARGE).payments.get())
 
 
+def test_no_transcript_waits_for_a_person_once_its_payment_is_withdrawn(reviewer):
+    batch = screened(ROUTINE, LARGE)
+    waiting = batch.conversations.get(state="waiting")
+
+    withdrawal.withdraw(batch, by=reviewer, reason="Wrong month")
+
+    assert set(batch.conversations.values_list("state", flat=True)) == {"done"}
+    assert waiting.messages.values_list("author", "text", "data").last() == (
+        reviewer.pk,
+        "Wrong month",
+        {"status": "withdrawn"},
+    )
+
+
 def test_a_batch_withdrawn_before_it_is_screened_stays_withdrawn(reviewer):
     batch = uploads.submit(file(ROUTINE), by=reviewer)
     withdrawal.withdraw(batch, by=reviewer)

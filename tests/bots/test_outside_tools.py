@@ -4,7 +4,7 @@ import sys
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from compliance.actions import decisions
+from compliance.actions import decisions, withdrawal
 from compliance.actions.audit import ChangedMeanwhile, Refused
 from compliance.actions.conversations import answer_tool_request, ask
 from compliance.bots import outside_tools
@@ -66,6 +66,14 @@ def test_only_a_reviewer_may_answer_and_must_before_asking(waiting, reviewer):
 def test_deciding_the_payment_drops_the_request(waiting, reviewer):
     conversation, _ = waiting
     decisions.reject({conversation.payment.pk: conversation.payment.version}, by=reviewer, note="No.")
+    work()
+    conversation.refresh_from_db()
+    assert conversation.state == "done" and not conversation.tool_requests()
+
+
+def test_withdrawing_the_batch_drops_the_request(waiting, reviewer):
+    conversation, _ = waiting
+    withdrawal.withdraw(conversation.batch, by=reviewer)
     work()
     conversation.refresh_from_db()
     assert conversation.state == "done" and not conversation.tool_requests()
