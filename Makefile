@@ -6,9 +6,8 @@ BIN := .venv/bin
 run: .venv/.installed
 	$(BIN)/python manage.py serve $(ARGS)
 
-# Three at once keep two cores busy, as many tests wait for a server or a lease.
 test: .venv/.installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 test-faults: .venv/.installed-dev
 	FAULTS=$(or $(FAULTS),100) $(BIN)/pytest tests/faults $(ARGS)
