@@ -21,6 +21,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 CHECKOUT = (sys.executable, ROOT / "manage.py")
+AS_SHIPPED = {"DJANGO_SETTINGS_MODULE": "compliance.config.settings"}
 PATIENCE = 90  # seconds; only a failing test waits this long
 PASSWORD = "a long enough phrase"
 
@@ -33,7 +34,8 @@ def need(found, what):
 
 
 def chromium():
-    found = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     return need(found, "Chromium, on the PATH or named by CHROMIUM")
 
 
@@ -71,7 +73,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes, self.database, self.workers = [], None, workers if production else 0
         self.environment = os.environ | {"COUNTERSIGN_HOME": str(self.home), "DATABASE_URL": "", "REDIS_URL": ""}
-        self.environment |= {"DJANGO_SETTINGS_MODULE": "compliance.config.settings", "COUNTERSIGN_LEASE_SECONDS": "6"}
+        self.environment |= {"DJANGO_SETTINGS_MODULE": "tests.site_settings", "COUNTERSIGN_LEASE_SECONDS": "6"}
         if production:
             self.environment |= self._new_database(*servers or spare_servers())
         self.environment |= variables

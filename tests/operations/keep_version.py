@@ -18,11 +18,11 @@ def main():
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
     from tests.operations.lived_in import live_in
-    from tests.processes import ROOT, Site
+    from tests.processes import AS_SHIPPED, ROOT, Site
 
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     KEPT.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as home, Site(home) as site:
+    with tempfile.TemporaryDirectory() as home, Site(home, **AS_SHIPPED) as site:
         live_in(site)
         site.kill()
         site.sql("DELETE FROM django_session")

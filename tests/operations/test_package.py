@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from tests.processes import ROOT, Site, need
+from tests.processes import AS_SHIPPED, ROOT, Site, need
 from tests.visitor import first_administrator, reference_run
 
 IMPORT_EVERYTHING = """
@@ -78,8 +78,9 @@ def install(source, prefix):
 def test_the_installed_package_does_the_reference_run(source, tmp_path):
     prefix = tmp_path / "environment"
     packages = install(source(tmp_path / "source"), prefix)
+    program = [prefix / "bin/python", "-I", prefix / "bin/countersign"]
 
-    with Site(tmp_path / "home", program=[prefix / "bin/python", "-I", prefix / "bin/countersign"]) as site:
+    with Site(tmp_path / "home", program=program, **AS_SHIPPED) as site:
         ada = first_administrator(site)
         batch, release = reference_run(site, ada)
 
