@@ -39,6 +39,19 @@ WATCH_MAIN_THREAD = """() => {
   new PerformanceObserver(note).observe({ type: "longtask" });
 }"""
 
+# From a key until the next payment, or its picture, has been drawn.
+TIME_TO_SHOW = """() => {
+  const shown = () => document.querySelector("#ahead.shown") ?? document.querySelector("#pane [data-payment]");
+  const before = shown();
+  window.took = new Promise((resolve) => {
+    const look = (key) => requestAnimationFrame(() =>
+      shown() === before ? look(key) : setTimeout(() => resolve(performance.now() - key.timeStamp)));
+    document.addEventListener("keydown", look, { once: true, capture: true });
+  });
+}"""
+
+IS_READY = "id => document.querySelector(`#pane:not([aria-busy]) [data-payment]:not(#payment-${id})`)"
+
 
 class Office:
     """A signed-in administrator, with a browser and a plain HTTP client."""
@@ -126,6 +139,23 @@ def upload_to_first_request(office: Office, watcher: Tab) -> list[float]:
     return took
 
 
+def key_to_next_payment(tab: Tab, key: str) -> tuple[list[float], list[float]]:
+    """Until it shows, and until it can be decided."""
+    shows, ready = [], []
+    page = tab.go("/queue/?check=over_limit").page
+    for _ in range(DECISIONS):
+        time.sleep(1)  # as a person reads a payment
+        before = page.locator("#pane [data-payment]").get_attribute("data-payment")
+        page.evaluate(TIME_TO_SHOW)
+        started = time.perf_counter()
+        tab.press(key)
+        page.wait_for_function(IS_READY, arg=before)
+        ready.append(time.perf_counter() - started)
+        shows.append(page.evaluate("took") / 1000)
+    page.goto("about:blank")
+    return shows, ready
+
+
 async def decision_to_sockets(office: Office) -> list[float]:
     """From sending a rejection until each socket has the hint that names the payment."""
 
@@ -168,7 +198,7 @@ def beside_a_large_batch(office: Office, pages: Callable[[], dict[str, str]], si
         took = office.visit(iter(lambda: None if screening.done() else pages(), None))
         whole, batch = time.perf_counter() - started, screening.result()
     for name, seconds in took.items():
-        report(f"Page during a batch of {size:,}, {name}", seconds, 500)
+        report(f"Page during a batch of {size:,}, {name}", seconds, 200)
     print(f"That batch took {whole:.0f} s. One of 100, sent meanwhile, took {overtaking.result():.1f} s.")
     [(burst,)] = office.site.sql(
         f"SELECT count FROM compliance_tally WHERE batch_id = {batch} AND status = 'needs_review'"
@@ -179,7 +209,7 @@ def beside_a_large_batch(office: Office, pages: Callable[[], dict[str, str]], si
 def measure(office: Office, watcher: Tab, payments: int) -> None:
     def time_uploads(stored: int) -> None:
         report(
-            f"Upload of 1,000 to the first request, {stored:,} stored", upload_to_first_request(office, watcher), 1000
+            f"Upload of 1,000 to the first request, {stored:,} stored", upload_to_first_request(office, watcher), 700
         )
         office.tab.page.goto("about:blank")
 
@@ -194,7 +224,11 @@ def measure(office: Office, watcher: Tab, payments: int) -> None:
     pages = office.pages(office.screen(office.file(payments // 10, 30)))
     office.rest()
     for name, seconds in office.visit(pages() for _ in range(VISITS)).items():
-        report(f"Page, {name}", seconds, 150)
+        report(f"Page, {name}", seconds, 75)
+    for key in "ja":
+        shows, ready = key_to_next_payment(office.tab, key)
+        report(f"The next payment shows after {key}", shows, 50)
+        print(f"It can be decided after a median of {1000 * median(ready):.0f} ms.")
     with ThreadPoolExecutor() as threads:  # Playwright has this thread's event loop
         took = threads.submit(asyncio.run, decision_to_sockets(office)).result()
     report(f"A decision to {SOCKETS} sockets", took, 150)

@@ -1,12 +1,16 @@
 """Storing what the checks found. Call these only from inside an action."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from compliance.actions import conversations
 from compliance.actions.audit import RULES
 from compliance.actions.moves import announce, move, settle
+from compliance.checks.catalogue import question_of
 from compliance.history.recheck import ByPayment
 from compliance.lifecycle import Act
 from compliance.models import Finding, Match, Payment, Status
-from compliance.models.bulk import chunks, insert
+from compliance.models.bulk import chunks, insert, update
 
 
 def store(found: ByPayment) -> None:
@@ -25,6 +29,15 @@ def store(found: ByPayment) -> None:
     )
     matches = [(row.pk, match.id) for row, (_, finding) in zip(rows, pairs, strict=True) for match in finding.matches]
     insert(Match, ("finding_id", "counterpart_id"), matches)
+    for ids in chunks(pk for pk, findings in found.items() if findings):
+        _file_under_questions(ids)
+
+
+def _file_under_questions(ids: list[int]) -> None:
+    stored = Finding.objects.filter(payment__in=ids).order_by("payment", "pk")
+    rows = stored.values_list("payment", "payment__question", "check_name", "group")
+    questions = [(question_of(row[2:] for row in own), *was) for was, own in groupby(rows, itemgetter(0, 1))]
+    update(Payment, ["question"], [(now, pk) for now, pk, before in questions if now != before])
 
 
 def send_back(found: ByPayment, why: str) -> None:

@@ -1,5 +1,6 @@
 """Every check, once. The policy, its form, the filters and the lists of what passed all follow from this table."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 
@@ -66,3 +67,9 @@ OF_INVOICES = _needing("invoice")
 OF_A_MODEL = _needing("model")
 OF_THE_GROUP = _needing("group")
 NEVER_REJECT = (*OF_A_MODEL, *OF_INVOICES)  # a model's doubt, and what is read from a page, can be mistaken
+_PLACES = {name: place for place, name in enumerate(CHECKS)}
+
+
+def question_of(findings: Iterable[tuple[str, str]]) -> str | None:
+    """From the check and the group of each of a payment's findings, oldest first: the group of the strongest."""
+    return min(findings, key=lambda finding: _PLACES.get(finding[0], len(_PLACES)))[1] or None

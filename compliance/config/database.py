@@ -1,12 +1,12 @@
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 
 from django.apps import apps
 from django.conf import settings
 from django.core.files import locks
 from django.core.management import CommandError, call_command
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -50,19 +50,6 @@ def migrating() -> Iterator[MigrationExecutor]:
         if any(app == "compliance" for app, _ in unknown):
             raise CommandError("This database was made by a later version of Countersign. Install that version.")
         yield executor
-
-
-@contextmanager
-def kept_open() -> Iterator[None]:
-    """For a process whose threads come and go: one idle connection, so that SQLite's lock on the file never lapses.
-
-    If one thread closes the process's last connection as another opens the next, the lock can be lost. A command run
-    meanwhile then deletes the write-ahead log, and every later query fails with "disk I/O error".
-    """
-    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as idle:
-        if idle.vendor == "sqlite":
-            idle.introspection.table_names()  # the first read takes the lock
-        yield
 
 
 @contextmanager

@@ -15,8 +15,8 @@ from django.conf import settings
 from django.db import connection
 from django.urls import reverse
 
-from compliance.config.database import kept_open
 from compliance.config.long_jobs import run_apart
+from compliance.config.sqlite.base import pooled
 from compliance.dispatch import jobs, push
 from compliance.dispatch.broker import app
 from compliance.tasks import worker
@@ -60,7 +60,7 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-@kept_open()
+@pooled()
 def serve(listener: socket.socket) -> NoReturn:
     """Runs until SIGINT or SIGTERM, and then ends the process."""
     server = Server()
@@ -77,7 +77,7 @@ def serve(listener: socket.socket) -> NoReturn:
     _end(failed=server.failed)
 
 
-@kept_open()
+@pooled()
 def work() -> NoReturn:
     """Runs until SIGINT or SIGTERM, and then ends the process. Celery's own command would wait for a hung model."""
     _on_stop_signal(lambda *_: worker.stopping.set())

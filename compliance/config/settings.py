@@ -79,6 +79,7 @@ TEMPLATES = [
                 "compliance.web.components",
                 "compliance.web.tags",
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.l10n",  # a long list turns it off, as it is slow and changes no id
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -110,7 +111,7 @@ if environ.get("DATABASE_URL"):
     database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 20, "timeout": 30, "reconnect_timeout": 5}
 else:
     database = {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "compliance.config.sqlite",
         "NAME": HOME / "countersign.sqlite3",
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",

@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from django.db import models
 from django.db.models.sql import Query
-from django.urls import get_script_prefix, set_script_prefix
+from django.urls import get_script_prefix, reverse, set_script_prefix
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -68,6 +68,16 @@ def current_id() -> int:
 
 def prefix_of(company: int) -> str:
     return "/" if company == FIRST else f"/c/{company}/"
+
+
+def address_of(page: str, pk: int) -> str:
+    """As `reverse` gives it, but quickly enough for every row of a list."""
+    return _address(page, get_script_prefix()).format(pk)
+
+
+@cache
+def _address(page: str, prefix: str) -> str:
+    return reverse(page, args=[0]).replace("/0/", "/{}/")
 
 
 def company_of(path: str) -> tuple[int, str]:

@@ -3,18 +3,18 @@ from typing import TYPE_CHECKING, ClassVar
 
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 
 from compliance import money
 from compliance.checks.wording import listed
 from compliance.lifecycle.status import CHOICES, Status
 from compliance.models.batches import Batch
-from compliance.models.companies import Owned, OwnManager
+from compliance.models.companies import Owned, OwnManager, address_of
 from compliance.models.decisions import CallBack, Decision, approvals_among
 from compliance.models.matching import Matchable
 from compliance.models.people import User
 
 if TYPE_CHECKING:
+    from compliance.models.findings import Finding
     from compliance.models.invoices import InvoiceFile
     from compliance.models.releases import ReleasedPayment
 
@@ -46,6 +46,10 @@ class PaymentQuerySet(models.QuerySet["Payment"]):
     def with_decisions(self) -> "PaymentQuerySet":
         decisions = Decision.objects.select_related("by", "deputy_for", "call_back")
         return self.prefetch_related(models.Prefetch("decisions", decisions))
+
+    def with_found(self) -> "PaymentQuerySet":
+        """For lists: `found` has each one's findings, which is much quicker to read than `findings.all()`."""
+        return self.prefetch_related(models.Prefetch("findings", to_attr="found"))
 
     def with_invoices(self) -> "PaymentQuerySet":
         return self.prefetch_related("backings__file")
@@ -88,7 +92,10 @@ class Payment(Matchable):
     version = models.PositiveIntegerField(db_default=0)  # counts changes to what a reviewer decides on
     checked = models.BooleanField(db_default=False)  # still screening and checked: waiting for triage
     changed_at = models.DateTimeField(null=True)
+    question = models.TextField(null=True)  # noqa: DJ001  (the group of its strongest finding, if that has one)
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    found: list["Finding"]  # only from `with_found`
 
     objects: ClassVar = OwnManager.from_queryset(PaymentQuerySet)()
 
@@ -106,6 +113,11 @@ class Payment(Matchable):
             models.Index(
                 fields=["changed_at", "company"], name="payment_waiting_since", condition=Q(status="needs_review")
             ),
+            models.Index(
+                fields=["batch", "question", "stake", "status", "company"],
+                name="payment_question",
+                condition=Q(status="needs_review"),
+            ),
             models.Index(fields=["decided_by"], name="payment_decided", condition=Q(decided_by__isnull=False)),
         ]
 
@@ -113,7 +125,7 @@ class Payment(Matchable):
         return f"{self.display_amount} to {self.vendor}"
 
     def get_absolute_url(self) -> str:
-        return reverse("payment", args=[self.pk])
+        return address_of("payment", self.pk)
 
     @property
     def display_amount(self) -> str:

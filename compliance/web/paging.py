@@ -1,6 +1,6 @@
 """The one way to cut a list. parts/pager.html says how long the list is, and leads to the rest."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.core import paginator
@@ -36,6 +36,14 @@ def page_of(
     page.parameter, page.query = parameter, request.GET.copy()
     for name in without:
         page.query.pop(name, None)
+    return page
+
+
+def page_by_ids(ids: Iterable[int], rows: QuerySet[Any], request: HttpRequest, **options: Any) -> Page:
+    """For rows that are slow to find, and so are not found once for their count and again for the page."""
+    page = page_of(list(ids), request, **options)
+    by_id = rows.in_bulk(list(page))
+    page.object_list = [by_id[pk] for pk in page if pk in by_id]
     return page
 
 

@@ -1,14 +1,19 @@
 """What the frame round every page needs."""
 
-from functools import partial
-from typing import Any
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, NamedTuple
 
-from django.db.models import Sum
+from django.conf import settings
+from django.db import connection
+from django.db.models import Exists, F, Func, IntegerField, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from compliance.actions.permissions import May, allows
 from compliance.models import (
+    Alert,
     BankException,
     BankFile,
     Company,
@@ -20,20 +25,26 @@ from compliance.models import (
     Tally,
     User,
 )
+from compliance.models.companies import FIRST, current_id
 
 
-def waiting_count() -> int:
-    return Tally.objects.filter(status=Status.NEEDS_REVIEW).aggregate(count=Sum("count"))["count"] or 0
+class Office(NamedTuple):
+    """What this company has, and so what its menu shows."""
 
+    waiting: int
+    held: int
+    to_sign: int
+    exceptions: int
+    has_statements: bool
+    has_invoices: bool
+    has_alerts: bool
+    has_sisters: bool  # other companies
+    model: str | None
 
-def waiting_in(companies: list[Company]) -> list[tuple[Company, int]]:
-    waiting = Tally.everywhere.filter(company__in=companies, status=Status.NEEDS_REVIEW)
-    counts = dict(waiting.values_list("company").annotate(Sum("count")))
-    return [(company, counts.get(company.pk, 0)) for company in companies]
-
-
-def proposal_count() -> int:
-    return Proposal.waiting().count() + PolicyVersion.proposed().count()
+    @classmethod
+    def now(cls) -> "Office":
+        office = cls(*_rows(_office)[0])
+        return office._replace(model=settings.MODEL or office.model)
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
@@ -43,11 +54,46 @@ def context(request: HttpRequest) -> dict[str, Any]:
     return {
         "may": {what.name.lower(): allows(user, what) for what in May},
         "company": user.membership.company if user.membership else None,
-        "waiting_count": waiting_count,  # called only where a template shows it
-        "their_companies": partial(waiting_in, user.companies),
-        "proposal_count": proposal_count,
-        "exception_count": BankException.objects.open().count,
-        "has_statements": BankFile.objects.exists,
-        "has_invoices": InvoiceFile.objects.exists,
-        "model_name": SimpleLazyObject(lambda: ModelSetting.current().name),
+        "office": SimpleLazyObject(Office.now),
+        "their_companies": partial(_waiting_in, user.companies),  # called only where a template shows it
     }
+
+
+def _waiting_in(companies: list[Company]) -> list[tuple[Company, int]]:
+    counts = dict(_rows(_waiting_by_company))
+    return [(company, counts.get(company.pk, 0)) for company in companies]
+
+
+def _office() -> QuerySet[Any]:
+    return Company.objects.filter(pk=current_id()).values_list(
+        _whole("SUM", Tally.objects.filter(status=Status.NEEDS_REVIEW), "count"),
+        _whole("SUM", Tally.objects.filter(status=Status.HELD), "count"),
+        _whole("COUNT", Proposal.waiting()) + _whole("COUNT", PolicyVersion.proposed()),
+        _whole("COUNT", BankException.objects.open()),
+        Exists(BankFile.objects.all()),
+        Exists(InvoiceFile.objects.all()),
+        Exists(Alert.objects.all()),
+        Exists(Company.objects.filter(pk__gt=FIRST)),
+        Subquery(ModelSetting.objects.order_by("pk").values("name")[:1]),
+    )
+
+
+def _waiting_by_company() -> QuerySet[Any]:
+    return Tally.everywhere.filter(status=Status.NEEDS_REVIEW).values_list("company").annotate(Sum("count"))
+
+
+def _whole(function: str, rows: QuerySet[Any], column: str = "pk") -> Coalesce:
+    whole = Func(F(column), function=function, output_field=IntegerField())
+    return Coalesce(Subquery(rows.order_by().values_list(whole)), 0)
+
+
+def _rows(query: Callable[[], QuerySet[Any]]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(*_statement(query, current_id()))
+        return cursor.fetchall()
+
+
+@cache
+def _statement(query: Callable[[], QuerySet[Any]], company: int) -> tuple[str, Any]:
+    """Written once for each company, as that takes twenty times as long as to run it."""
+    return query().query.sql_with_params()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date, datetime
+from functools import cache
 
 import nh3
 from django import template
@@ -121,6 +122,7 @@ def with_payment_links(text: str) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("vendor/icons.svg"), name
@@ -128,6 +130,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def badge(value: str) -> SafeString:
     status = Status(value)
     return format_html('<span class="badge {}">{}{}</span>', status, icon(STATUS_ICONS[status]), status.label)

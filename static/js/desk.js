@@ -1,5 +1,6 @@
 // The queue's selection, and the keys that move it.
 
+import * as ahead from "./ahead.js";
 import { decideWithKeys } from "./deciding.js";
 import { refresh } from "./live.js";
 
@@ -10,6 +11,21 @@ const pane = $("#pane");
 const drafts = new Map(); // half-written notes, by field id
 let selected = $("[data-payment]")?.dataset.payment;
 let place = 0; // where the selection was last seen in the list
+let deciding = false;
+
+const addressOf = (id) => id && pane.dataset.pattern.replace("0", id);
+
+function lookAhead() {
+  const next = pane.offsetParent && addressOf(rows()[place + 1]?.dataset.row);
+  if (pane.ariaBusy) return ahead.show(pane.dataset.region);
+  ahead.show(deciding && next);
+  if (!deciding) ahead.prepare(next);
+}
+
+function setDeciding(now) {
+  deciding = now;
+  lookAhead();
+}
 
 function markSelection() {
   rows().forEach((row, index) => {
@@ -29,10 +45,12 @@ function select(id) {
   if (!id) {
     delete pane.dataset.region;
     pane.removeAttribute("aria-busy");
-    return pane.replaceChildren();
+    pane.replaceChildren();
+    return lookAhead();
   }
-  pane.dataset.region = pane.dataset.pattern.replace("0", id);
+  pane.dataset.region = addressOf(id);
   pane.setAttribute("aria-busy", "true");
+  lookAhead();
   refresh(pane);
 }
 
@@ -105,6 +123,13 @@ on("reopened", ({ detail }) => {
   else refresh(pane);
 });
 
+on("htmx:beforeSend", ({ target, detail }) => {
+  if (!["a", "r", "hold"].includes(target.dataset.key)) return;
+  setDeciding(true);
+  detail.xhr.addEventListener("loadend", () => setDeciding(false)); // a refusal uncovers the payment again, with its note
+});
+
+on("htmx:afterSettle", lookAhead);
 on("htmx:afterSwap", ({ target }) => {
   if (target.id === "notices") readNotice();
   if (target.id === "confirm") target.showModal();
@@ -119,3 +144,4 @@ on("htmx:afterSwap", ({ target }) => {
 });
 
 markSelection();
+lookAhead();

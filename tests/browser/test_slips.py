@@ -106,3 +106,22 @@ def test_the_slower_of_two_reviewers_is_answered_and_keeps_what_they_typed(two_r
     ada.press("Enter").sees("Rita has already approved it", "#notices")
 
     expect(ada.page.get_by_label("Note")).to_have_value("Never ordered")
+
+
+def test_the_next_payment_shows_before_the_server_answers_and_a_refusal_brings_this_one_back(desk):
+    cover, page = desk.page.locator("#ahead"), desk.page
+    wait_for(lambda: page.evaluate("performance.getEntriesByName(`${origin}/payments/2/`).length"), "the picture")
+    page.get_by_label("Note").fill("Looked at")
+    page.locator("input[name=seen][type=hidden]").evaluate("input => input.value = '1:99'")
+
+    with delayed(desk, "/decisions/approve/"):
+        desk.click("Approve")
+        expect(cover).to_be_visible()
+    expect(cover).to_be_hidden()
+    expect(desk.shows(VENDORS[0]).page.get_by_label("Note")).to_have_value("Looked at")
+
+    with delayed(desk, "/payments/2/"):
+        desk.press("j")
+        expect(cover).to_be_visible()
+    desk.shows(VENDORS[1])
+    expect(cover).to_be_hidden()

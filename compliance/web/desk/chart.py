@@ -1,12 +1,12 @@
 """A vendor's past as bars, drawn by the server as SVG."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from statistics import median_low
 
 from django.db.models import QuerySet, Sum
-from django.db.models.functions import TruncMonth
 
 from compliance.checks.wording import day
 from compliance.lifecycle.status import PAID
@@ -55,7 +55,9 @@ def months_of(asked: Sequence[Payment]) -> Chart | None:
     last = first.date.year * 12 + first.date.month - 1
     months = [date(count // 12, count % 12 + 1, 1) for count in range(max(last - MONTHS, 12), last + 1)]
     paid = _paid(first.vendor_key, first.currency).filter(date__range=(months[0], max(each.date for each in asked)))
-    sums = dict(paid.values_list(TruncMonth("date")).annotate(Sum("amount")).order_by())
+    sums: Counter[date] = Counter()
+    for when, amount in paid.values_list("date").annotate(Sum("amount")).order_by():  # as the index has them
+        sums[when.replace(day=1)] += amount
     if not sums:
         return None
     titled = [(f"in {month:%B %Y}", sums.get(month, 0)) for month in months if month >= min(sums)]

@@ -1,11 +1,13 @@
 """The filters of the queue and of a batch's payments. They live in the URL."""
 
 from decimal import Decimal
+from functools import cache
 from typing import Any
 from urllib.parse import urlencode
 
 import django_filters
 from django.db.models import Exists, F, OuterRef, QuerySet
+from django.http import QueryDict
 
 from compliance.checks import CHECKS
 from compliance.history.search import amount_is
@@ -38,7 +40,7 @@ class PaymentFilter(django_filters.FilterSet):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # Only the offer is narrowed: an address may name a check that has found something and is no longer in use.
-        self.form.fields["check"].widget.choices = self._checks_offered
+        self.form.fields["check"].widget.choices = cache(self._checks_offered)
 
     def _checks_offered(self) -> list[tuple[str, str]]:
         offered = {*checks_in_use(), self.data.get("check")}
@@ -62,10 +64,10 @@ class QueueFilter(PaymentFilter):
     def assigned_to_me(self, payments: QuerySet[Payment], _: str, wanted: bool) -> QuerySet[Payment]:
         return payments.filter(assigned_to=self.request.user) if wanted else payments
 
-    @property
-    def query(self) -> str:
+    @classmethod
+    def query_in(cls, asked: QueryDict) -> str:
         """The end of an address that carries these filters on, to a payment's own page and back."""
-        chosen = {name: self.data[name] for name in (*self.filters, "show") if self.data.get(name)}
+        chosen = {name: asked[name] for name in (*cls.base_filters, "show") if asked.get(name)}
         return f"?{urlencode(chosen)}" if chosen else ""
 
     @property
@@ -81,3 +83,11 @@ class BatchFilter(PaymentFilter):
     after = django_filters.NumberFilter(
         field_name="row", lookup_expr="gt", min_value=0, max_value=2**31 - 1, decimal_places=0
     )
+
+    def found_by(self, payments: QuerySet[Payment], _: str, check: str) -> QuerySet[Payment]:
+        """Unlike those in the queue, few of a batch's payments have a finding."""
+        return payments.filter(pk__in=Finding.objects.filter(check_name=check).values("payment"))
+
+    @property
+    def reads_every_row(self) -> bool:
+        return bool({"q", "check", "least", "most"}.intersection(self.form.changed_data))

@@ -68,18 +68,18 @@ class Invoices:
     marks: list[Tick]
     may_change: bool
     others: list[InvoiceFile]  # past those that are shown
+    office_has_any: bool
 
     @classmethod
-    def of(cls, payment: Payment, user: User) -> "Invoices":
+    def of(cls, payment: Payment, user: User, *, office_has_any: bool) -> "Invoices":
         files = payment.invoice_files
         comparison = invoices.Linked([payment.pk]).comparisons.get(payment.pk) if files else None
         marks = comparison.marks if comparison else ()
         differing = {mark.sha256 for mark in marks if mark.state is State.DIFFERS}
         files = sorted(files, key=lambda file: file.sha256 not in differing)
         may_change = payment.status in SHOWN_WITH and allows(user, May.SUBMIT)
-        return cls(
-            [Viewer.of(file, marks) for file in files[:MOST_FILES]], _ticks(marks), may_change, files[MOST_FILES:]
-        )
+        viewers = [Viewer.of(file, marks) for file in files[:MOST_FILES]]
+        return cls(viewers, _ticks(marks), may_change, files[MOST_FILES:], office_has_any)
 
     @property
     def is_being_read(self) -> bool:
@@ -87,6 +87,8 @@ class Invoices:
 
     @property
     def unmatched(self) -> list[InvoiceFile]:
+        if not self.office_has_any:
+            return []
         return list(InvoiceFile.objects.unmatched().order_by("-dropped_at", "name")[:MOST_CHOICES])
 
     @property

@@ -1,10 +1,10 @@
 """Everything that a reviewer needs to decide one payment."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from compliance.actions.decisions import MOST_AT_ONCE
@@ -19,7 +19,6 @@ from compliance.models import (
     Conversation,
     Event,
     Finding,
-    InvoiceFile,
     Match,
     Message,
     Payment,
@@ -34,6 +33,7 @@ from compliance.web.desk.invoice_viewer import Invoices
 from compliance.web.desk.offers import Offers
 from compliance.web.desk.queue_lists import QueueLists
 from compliance.web.desk.turns import Turn, turns_of
+from compliance.web.shell import Office
 
 CHECKED = (Event.Kind.SCREENED, Event.Kind.TRIAGED, Event.Kind.RULES_ONLY, Event.Kind.CARRIED_OVER)
 
@@ -49,15 +49,16 @@ class ShownFinding:
 @dataclass(frozen=True)
 class Related:
     payment: Payment
-    findings: list[Finding]  # those that differ from the ones shown in more than their figures
+    reasons: list[str]  # of its findings that differ from the ones shown in more than their figures
 
 
-def pane_context(pk: int, user: User) -> dict[str, Any]:
+def pane_context(pk: int, lists: QueueLists) -> dict[str, Any]:
+    user = lists.user
     links = Prefetch("findings__links", Match.objects.select_related("counterpart__batch"))
     payments = with_lives(Payment.objects.revealed()).with_invoices().select_related("assigned_to")
     payment = get_object_or_404(payments.prefetch_related(links), pk=pk)
     deciding, timeline = payment.status == Status.NEEDS_REVIEW and allows(user, May.DECIDE), _timeline(payment)
-    lists, waits = QueueLists(user), payment.status == Status.NEEDS_REVIEW
+    waits = payment.status == Status.NEEDS_REVIEW
     asked_with = lists.asked_with([payment]) if waits else Payment.objects.none()
     related, approvers = _related(payment, asked_with), lists.approvers
     offers = Offers.of(payment, user, approvers)
@@ -68,7 +69,7 @@ def pane_context(pk: int, user: User) -> dict[str, Any]:
     conversation = Conversation.objects.filter(payment=payment).first()
     advice = conversation.advice if conversation else None
     evidence = [_evidence(payment, finding, user) for finding in payment.findings.all()]
-    invoices = Invoices.of(payment, user)
+    invoices = Invoices.of(payment, user, office_has_any=Office.now().has_invoices)
     return {
         "topics": _topics(
             [*together, *(match for shown in evidence for match in shown.matches)], invoices, conversation
@@ -78,7 +79,7 @@ def pane_context(pk: int, user: User) -> dict[str, Any]:
         "extra": (payment.extra or {}).items(),
         "vendor": Vendor.objects.filter(key=payment.vendor_key).first(),
         "evidence": evidence,
-        "checked": checked.of(payment, among_invoices=InvoiceFile.objects.exists()) if is_checked else None,
+        "checked": checked.of(payment, among_invoices=invoices.office_has_any) if is_checked else None,
         "related": related,
         "related_sums": sums_of(together),
         "together": together,
@@ -125,10 +126,12 @@ def _evidence(payment: Payment, finding: Finding, user: User) -> ShownFinding:
 
 def _related(payment: Payment, asked_with: QuerySet[Payment]) -> list[Related]:
     said = {memo_key(finding.reason) for finding in payment.findings.all()}
-    others = asked_with.prefetch_related("findings").order_by("row")[: MOST_AT_ONCE - 1]
-    return [
-        Related(other, [each for each in other.findings.all() if memo_key(each.reason) not in said]) for other in others
-    ]
+    others = list(asked_with.order_by(F("row") + 0)[: MOST_AT_ONCE - 1])  # not through the index of rows
+    reasons = defaultdict(list)
+    for pk, reason in Finding.objects.filter(payment__in=[each.pk for each in others]).values_list("payment", "reason"):
+        if memo_key(reason) not in said:
+            reasons[pk].append(reason)
+    return [Related(other, reasons[other.pk]) for other in others]
 
 
 def _is_about_a_total(together: list[Payment]) -> bool:

@@ -24,11 +24,11 @@ class AssignForm(forms.Form):
 
 @needs(May.READ)
 def payment(request: Request, pk: int) -> HttpResponse:
-    context = pane_context(pk, request.user)
-    context["query"] = QueueFilter(request.GET, request=request, queryset=Payment.objects.none()).query
+    lists = QueueLists(request.user, request.GET.get("show"))
+    context = pane_context(pk, lists)
+    context["query"] = QueueFilter.query_in(request.GET)
     if context["payment"].decided_by == request.user:
-        listed = QueueLists(request.user, request.GET.get("show")).payments
-        filters = QueueFilter(request.GET, listed, request=request)
+        filters = QueueFilter(request.GET, lists.payments, request=request)
         context["next"] = next((question.first for question in Questions(filters.qs)[:1]), None)
     return render(request, "desk/payments/pane.html" if request.htmx else "desk/payments/page.html", context)
 

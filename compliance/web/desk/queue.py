@@ -1,61 +1,58 @@
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
 from compliance.actions.permissions import May
 from compliance.history.questions import Question, Questions
-from compliance.models import Batch, Conversation, Payment, Status, Tally
+from compliance.models import Batch, Conversation, Payment, Status
 from compliance.web.access import Request, needs
 from compliance.web.desk.filters import QueueFilter
 from compliance.web.desk.pane import pane_context
 from compliance.web.desk.queue_lists import ALL, HELD, MINE, QueueLists
 from compliance.web.paging import page_of
-from compliance.web.shell import waiting_count
+from compliance.web.shell import Office
 
 
 @needs(May.READ)
 def queue(request: Request) -> HttpResponse:
-    context = _list_context(request)
+    lists = QueueLists(request.user, request.GET.get("show"))
+    context = _list_context(request, lists)
     if request.htmx:
         return render(request, "desk/queue/list.html", context)
     selected = named(request.GET.get("payment")) or next((each.first for each in context["questions"]), None)
-    return render(
-        request, "desk/queue/page.html", context | (pane_context(selected.pk, request.user) if selected else {})
-    )
+    return render(request, "desk/queue/page.html", context | (pane_context(selected.pk, lists) if selected else {}))
 
 
 def named(pk: str | None) -> Payment | None:
     return Payment.objects.revealed().filter(pk=pk).first() if pk and pk.isdecimal() and len(pk) < 19 else None
 
 
-def _list_context(request: Request) -> dict[str, Any]:
-    lists = QueueLists(request.user, request.GET.get("show"))
-    filters = QueueFilter(request.GET, lists.payments.with_decisions(), request=request)
-    waiting = filters.qs.select_related("assigned_to").prefetch_related("findings")
+def _list_context(request: Request, lists: QueueLists) -> dict[str, Any]:
+    filters = QueueFilter(request.GET, lists.payments.with_decisions().with_found(), request=request)
+    waiting = filters.qs.select_related("assigned_to")
     if lists.shown == HELD:
         page = page_of(waiting.order_by("-stake", "pk"), request, without=["payment"])
         page.object_list = list(map(Question.alone, page))
     else:
         page = page_of(Questions(waiting, named(request.GET.get("from"))), request, without=["payment"])
-    all_waiting = waiting_count()
+    office = Office.now()
     asking = Conversation.objects.filter(state=Conversation.State.ASKING).select_related("payment", "batch")
     batches = Batch.objects.runs().filter(tallies__status=Status.NEEDS_REVIEW, tallies__count__gt=0).distinct()
     chosen = filters.form.cleaned_data.get("batch")
     due = [batch for batch in ([chosen] if chosen else batches) if batch.cut_off]
     return {
         "filters": filters,
+        "carried": QueueFilter.query_in(request.GET),
         "asking": page_of(asking.defer("batch__skipped").order_by("pk"), request, "asking", without=["payment"]),
         "questions": page,
         "asked": page.paginator.count,
-        "count": filters.qs.count() if filters.narrows or lists.shown != ALL else all_waiting,
+        "count": filters.qs.count() if filters.narrows or lists.shown != ALL else office.waiting,
         "lists": lists,
         "for_others": 0 if page or lists.shown != MINE else _count_of_all(request),
-        "all_waiting": all_waiting,
-        "all_held": Tally.objects.filter(status=Status.HELD).aggregate(count=Sum("count"))["count"],
+        "office": office,
         "batches": sorted({*batches, *filter(None, [chosen])}, key=lambda batch: batch.pk),
         "chosen_batch": chosen,
         "due": min(due, key=attrgetter("cut_off"), default=None),

@@ -1,5 +1,6 @@
 """One box for vendor, invoice number, memo, amount and the agents' PMT-8."""
 
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -7,7 +8,7 @@ from django.urls import path
 from compliance.actions.permissions import May
 from compliance.bots.citations import cited
 from compliance.history.search import payments_matching, vendors_named
-from compliance.models import Payment
+from compliance.models import Batch, Payment, Vendor
 from compliance.web import paging
 from compliance.web.access import Request, needs
 
@@ -23,13 +24,12 @@ def search(request: Request) -> HttpResponse:
     number = request.GET.get("page", "")
     most = paging.PAGE * (PAGES_AHEAD + (int(number) if number.isdecimal() and len(number) < 6 else 0))
     ids = payments_matching(text, most, cited(text))
-    page = paging.page_of(ids, request)
-    payments = Payment.objects.with_decisions().select_related("batch").defer("batch__skipped").in_bulk(list(page))
-    page.object_list = [payments[pk] for pk in page]
+    payments = Payment.objects.with_decisions().prefetch_related(Prefetch("batch", Batch.objects.defer("skipped")))
+    named = vendors_named(text).order_by("-known", "key").values_list("pk", flat=True)
     context = {
         "text": text,
-        "vendors": paging.page_of(vendors_named(text).order_by("-known", "key"), request, "vendors", size=VENDORS),
-        "payments": page,
+        "vendors": paging.page_by_ids(named, Vendor.objects.all(), request, parameter="vendors", size=VENDORS),
+        "payments": paging.page_by_ids(ids, payments, request),
         "uncounted": len(ids) == most,
     }
     return render(request, "desk/search.html", context)

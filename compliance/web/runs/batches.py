@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
@@ -25,7 +25,7 @@ from compliance.web.access import Request, needs
 from compliance.web.desk.filters import BatchFilter
 from compliance.web.desk.payments import NoteForm
 from compliance.web.desk.turns import turns_of
-from compliance.web.paging import older, page_of
+from compliance.web.paging import older, page_by_ids, page_of
 from compliance.web.replies import cleaned, done, done_or_waiting, download
 
 SUMMARY_ROWS = 200
@@ -87,6 +87,7 @@ def paid_despite(batch: Batch) -> QuerySet[Payment]:
 
 
 def page(request: Request, batch: Batch, template: str, /, **context: Any) -> HttpResponse:
+    prefetch_related_objects([batch], "tallies", "replacements")
     totals = Totals.of(batch)
     shared = {
         "batch": batch,
@@ -116,7 +117,8 @@ def transcript(request: Request, pk: int) -> HttpResponse:
     if not batch.is_run:
         return _payments(request, batch)
     whole = batch.conversations.filter(payment=None).first()
-    each = batch.conversations.exclude(payment=None).select_related("payment").prefetch_related("payment__findings")
+    found = Prefetch("payment__findings", to_attr="found")
+    each = batch.conversations.exclude(payment=None).select_related("payment").prefetch_related(found)
     shown = (
         each.order_by("payment__row") if batch.is_small else page_of(each.order_by("-payment__stake", "pk"), request)
     )
@@ -210,9 +212,13 @@ def rules_only(request: Request, pk: int) -> HttpResponse:
 
 
 def _payments(request: Request, batch: Batch) -> HttpResponse:
-    filters = BatchFilter(request.GET, batch.payments.with_decisions())
-    rows = filters.qs.order_by("row").select_related("decided_by").prefetch_related("findings")
-    return page(request, batch, "runs/payments.html", filters=filters, payments=page_of(rows, request))
+    rows = Payment.objects.with_decisions().with_found()
+    filters = BatchFilter(request.GET, rows.filter(batch=batch).order_by("row"))
+    if filters.reads_every_row:
+        shown = page_by_ids(filters.qs.prefetch_related(None).values_list("pk", flat=True), rows, request)
+    else:
+        shown = page_of(filters.qs, request)
+    return page(request, batch, "runs/payments.html", filters=filters, payments=shown)
 
 
 def _newest(request: Request, batches: QuerySet[Batch]) -> dict[str, Any]:

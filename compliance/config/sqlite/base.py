@@ -1,0 +1,56 @@
+"""Django's SQLite backend, with the pool that a server needs and that Django has only for PostgreSQL.
+
+Each request has a thread of its own, and a new connection must read the schema and prepare every statement again.
+"""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from queue import Empty, Full, LifoQueue
+from sqlite3 import Connection, Cursor
+from typing import Any, ClassVar
+from weakref import WeakSet
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.sqlite3 import base
+
+MOST_IDLE = 6
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    idle: ClassVar[LifoQueue[Connection] | None] = None
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        self.cursors: WeakSet[Cursor] = WeakSet()
+        if self.idle:
+            with suppress(Empty):
+                return self.idle.get_nowait()
+        return super().get_new_connection(conn_params)
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        self.cursors.add(cursor := super().create_cursor(name))
+        return cursor
+
+    def _close(self) -> None:
+        if self.idle and not (self.errors_occurred or self.connection.in_transaction):
+            for cursor in self.cursors:
+                cursor.close()  # one that was left half read would show the next request the past
+            with suppress(Full):
+                return self.idle.put_nowait(self.connection)
+        return super()._close()  # type: ignore[misc, no-any-return]
+
+
+@contextmanager
+def pooled() -> Iterator[None]:
+    """For a process whose threads come and go. One connection stays open, so that SQLite's lock never lapses.
+
+    If one thread closes the process's last connection as another opens the next, the lock can be lost. A command run
+    meanwhile then deletes the write-ahead log, and every later query fails with "disk I/O error".
+    """
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as kept:
+        if isinstance(kept, DatabaseWrapper):
+            kept.introspection.table_names()  # the first read takes the lock
+            DatabaseWrapper.idle = LifoQueue(MOST_IDLE)
+        try:
+            yield
+        finally:
+            DatabaseWrapper.idle = None

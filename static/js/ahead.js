@@ -1,0 +1,31 @@
+// A picture of the next payment, made while this one is read. It covers the pane from the key until the real one is there.
+// Nothing in it can be pressed or found, so a decision is only ever about what the server has just sent.
+
+const AFTER = 150; // someone who is only passing through needs no picture
+
+const cover = document.getElementById("ahead");
+const picture = Object.assign(document.createElement("div"), { className: "desk picture", inert: true });
+let pictured; // its address
+let wanted;
+let waiting;
+
+cover?.attachShadow({ mode: "closed" }).append(document.querySelector("link[rel=stylesheet]").cloneNode(), picture);
+
+export function prepare(url) {
+  clearTimeout(waiting);
+  wanted = url;
+  if (url && url !== pictured) waiting = setTimeout(() => take(url), AFTER);
+}
+
+export function show(url) {
+  cover?.classList.toggle("shown", Boolean(url) && url === pictured);
+}
+
+async function take(url) {
+  const html = await fetch(url, { headers: { "HX-Request": "true" } })
+    .then((answer) => (answer.ok ? answer.text() : ""))
+    .catch(() => "");
+  if (!html || url !== wanted || cover.classList.contains("shown")) return;
+  picture.innerHTML = html;
+  pictured = url;
+}
