@@ -1,7 +1,8 @@
 """A credit note keyed as an invoice, so that the vendor is paid what it owes."""
 
 import re
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 
 from compliance.checks.entry import LIVE, Entry
@@ -18,13 +19,14 @@ def prepare(setting: Setting) -> Check:
     def same_paper(entry: Entry) -> tuple[object, ...]:
         return entry.vendor_key, entry.invoice_key, abs(entry.amount), entry.currency
 
-    live = [e for e in chain(setting.past.payments, setting.entries) if e.invoice_key and e.standing in LIVE]
-    credits = {same_paper(entry): entry for entry in live if entry.amount < 0}
+    def every() -> Iterator[Entry]:
+        return chain(setting.past.payments, setting.entries)
+
+    credits = {same_paper(e): e for e in every() if e.amount < 0 and e.invoice_key and e.standing in LIVE}
     credited = {entry.invoice_key for entry in credits.values()}
-    invoices: dict[tuple[object, ...], int] = defaultdict(int)
-    for entry in live:
-        if entry.amount > 0 and entry.invoice_key in credited:
-            invoices[same_paper(entry)] += 1
+    invoices = Counter(
+        same_paper(e) for e in every() if e.invoice_key in credited and e.amount > 0 and e.standing in LIVE
+    )
 
     def check(payment: Entry) -> Finding | None:
         credit = credits.get(same_paper(payment)) if payment.invoice_key in credited else None

@@ -1,5 +1,6 @@
 """What is usual for one vendor, learnt only from payments that were made or that a person approved."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -46,14 +47,14 @@ class Habits:
 
     def nudged(self, amount: int) -> list[Entry]:
         """The latest few payments that differ from this amount only in the cents."""
-        return [entry for entry in self._by_units.get(amount // 100, ()) if entry.amount != amount][-FEW:]
-
-    @cached_property
-    def _by_units(self) -> dict[int, list[Entry]]:
-        grouped = defaultdict(list)
-        for entry in self.recent:
-            grouped[entry.amount // 100].append(entry)
-        return grouped
+        units = amount // 100
+        for amounts in self.amounts.values():
+            start, end = bisect_left(amounts, units * 100), bisect_left(amounts, units * 100 + 100)
+            if start < end and not amounts[start] == amounts[end - 1] == amount:
+                return [entry for entry in self.recent if entry.amount // 100 == units and entry.amount != amount][
+                    -FEW:
+                ]
+        return []
 
     @cached_property
     def memos(self) -> set[str]:
@@ -64,7 +65,7 @@ class Habits:
         """One name for many payees, such as "Sundry" or "Redacted". Only the vendor id tells them apart."""
         return len({entry.vendor_id for entry in self.recent}) >= PLACEHOLDER_IDS
 
-    @cached_property
+    @property
     def invoices(self) -> list[list[Entry]]:
         """Recent payments, grouped by invoice number."""
         grouped = defaultdict(list)

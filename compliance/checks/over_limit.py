@@ -12,7 +12,8 @@ from compliance.money import display
 
 
 def prepare(setting: Setting) -> Check:
-    allowances, invoices = Allowances(setting), invoice_totals(setting.entries)
+    allowances = Allowances(setting)
+    invoices = {line: whole for own in setting.by_vendor.values() for line, whole in invoice_totals(own).items()}
 
     def check(payment: Entry) -> Finding | None:
         limit, lines = setting.limit(payment), invoices.get(payment) or Lines(1, payment.amount)

@@ -1,5 +1,6 @@
 """Everything that a check may consult about one batch."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TypeVar
@@ -41,22 +42,30 @@ class Setting:
         return self.vendors.habits(self.vendors.key_of(entry))
 
     def payee(self, entry: Entry) -> Payee:
-        person = entry.vendor_id if self.habits(entry).is_placeholder else ""
-        return Payee(self.vendors.key_of(entry), person, entry.currency)
+        key = self.vendors.key_of(entry)
+        return Payee(key, entry.vendor_id if self.vendors.habits(key).is_placeholder else "", entry.currency)
 
     def spent(self, payee: Payee) -> list[Spent]:
         """Outside this batch, oldest first."""
         return self._spent.get(payee, [])
 
     def own_limit(self, entry: Entry) -> VendorLimit | None:
-        return self._in_force(self._own_limits, entry)
+        return self._in_force(self._own_limits, entry) if self._own_limits else None
 
     def standing_approval(self, entry: Entry) -> StandingApproval | None:
-        return self._in_force(self._standing, entry)
+        return self._in_force(self._standing, entry) if self._standing else None
 
     def limit(self, entry: Entry) -> int:
         own = self.own_limit(entry)
         return own.minor if own else self.general_limit(entry.currency)
+
+    @cached_property
+    def by_vendor(self) -> dict[str, list[Entry]]:
+        """The batch's payments by their own vendor key, in file order."""
+        grouped = defaultdict(list)
+        for entry in self.entries:
+            grouped[entry.vendor_key].append(entry)
+        return dict(grouped)
 
     @cached_property
     def has_long_history(self) -> bool:
@@ -73,8 +82,8 @@ class Setting:
     @cached_property
     def _spent(self) -> dict[Payee, list[Spent]]:
         days = [*self.past.spent, *spending.of_unstored(self.past.payments, self.general_limit)]
-        return spending.by_payee(days, lambda key: self.vendors.habits(key).is_placeholder)
+        return spending.by_payee(days, cache(lambda key: self.vendors.habits(key).is_placeholder))
 
     def _in_force(self, by_vendor: Mapping[str, Term], entry: Entry) -> Term | None:
-        term = by_vendor.get(term_key(self.vendors.key_of(entry), entry.currency)) if by_vendor else None
+        term = by_vendor.get(term_key(self.vendors.key_of(entry), entry.currency))
         return term if term and max(entry.date, self.past.today or entry.date) <= term.expires else None

@@ -65,9 +65,8 @@ def by_payee(days: Iterable[Spent], is_placeholder: Callable[[str], bool]) -> di
     """Each oldest first."""
     grouped = defaultdict(list)
     for day in sorted(days, key=attrgetter("date")):
-        person = day.vendor_id if is_placeholder(day.vendor_key) else ""
-        grouped[Payee(day.vendor_key, person, day.currency)].append(day)
-    return dict(grouped)
+        grouped[day.vendor_key, day.vendor_id if is_placeholder(day.vendor_key) else "", day.currency].append(day)
+    return {Payee(*payee): own for payee, own in grouped.items()}
 
 
 def busiest(oldest_first: Sequence[Dated], days: int) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache
@@ -27,24 +27,15 @@ _STATEMENT = re.compile(r"\b(statement|stmt|kontoauszug)\b", re.IGNORECASE)
 
 
 def prepare(setting: Setting) -> Check:
-    in_run, times = defaultdict(list), Counter(map(_sum_of, setting.entries))
-    for entry in setting.entries:
-        if entry.amount > 0:
-            in_run[entry.vendor_key].append(entry)
+    times = Counter(map(_sum_of, setting.entries))
 
+    @cache
     def paid(payee: Payee) -> list[Entry]:
-        return [entry for entry in setting.vendors.habits(payee.vendor_key).recent if setting.payee(entry) == payee]
+        return _to(payee, setting.vendors.habits(payee.vendor_key).recent)
 
     @cache
     def invoices(payee: Payee) -> list[Entry]:
-        due = [entry for entry in in_run[payee.vendor_key] if setting.payee(entry) == payee]
-        return sorted([*paid(payee), *due], key=DATE)
-
-    @cache
-    def picks(payee: Payee) -> dict[int, Sequence[Entry]]:
-        latest = paid(payee)[-LATEST:]
-        sets = (each for count in range(MOST_PICKED, 1, -1) for each in combinations(latest, count))
-        return {sum(entry.amount for entry in each): each for each in sets}
+        return sorted([*paid(payee), *_to(payee, setting.by_vendor.get(payee.vendor_key, ()))], key=DATE)
 
     def check(payment: Entry) -> Finding | None:
         if payment.amount * 10 < setting.general_limit(payment.currency):
@@ -55,12 +46,28 @@ def prepare(setting: Setting) -> Check:
         if habits.is_placeholder or not (looks_like_one or (_has_cents(payment) and not is_a_rate)):
             return None
         payee = setting.payee(payment)
-        for parts in (picks(payee).get(payment.amount), _in_a_row(payment, invoices(payee))):
+        for parts in (_picked(payment, paid(payee)[-LATEST:]), _in_a_row(payment, invoices(payee))):
             if parts and payment.date - parts[0].date <= OLDEST_INVOICE and (looks_like_one or _are_distinct(parts)):
                 return _finding(payment, parts, payee.question)
         return None
 
     return check
+
+
+def _to(payee: Payee, vendors_own: Sequence[Entry]) -> list[Entry]:
+    """For a payee whose name is no placeholder."""
+    return [entry for entry in vendors_own if entry.currency == payee.currency and entry.amount > 0]
+
+
+def _picked(payment: Entry, latest: Sequence[Entry]) -> Sequence[Entry]:
+    """The fewest that add up to it, and of those the latest."""
+    smaller = [entry for entry in latest if entry.amount < payment.amount]
+    amounts = [entry.amount for entry in smaller]
+    for count in range(2, MOST_PICKED + 1):
+        if payment.amount in map(sum, combinations(amounts, count)):
+            sets = combinations(smaller, count)
+            return [each for each in sets if sum(entry.amount for entry in each) == payment.amount][-1]
+    return ()
 
 
 def _sum_of(payment: Entry) -> tuple[str, int]:

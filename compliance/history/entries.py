@@ -28,8 +28,9 @@ _COLUMNS = (
 )
 _BY_THE_RULES = {Status.IMPORTED: Standing.PAID, Status.RELEASED: Standing.PAID, Status.RETURNED: Standing.RETURNED}
 _BY_A_PERSON = _BY_THE_RULES | {Status.APPROVED: Standing.APPROVED, Status.REJECTED: Standing.REJECTED}
+_OPEN, _PAID = Standing.OPEN, Standing.PAID  # an enum is slow to give its members
 stored_day = lru_cache(maxsize=10_000)(date.fromisoformat)
-AT_A_TIME = 20_000
+AT_A_TIME = 10_000
 
 
 def entries_of(payments: QuerySet[Payment]) -> list[Entry]:
@@ -52,16 +53,20 @@ def with_ids(ids: Iterable[int]) -> list[Entry]:
 
 def _entries(rows: list[tuple[Any, ...]]) -> Iterator[Entry]:
     batches = Batch.objects.filter(pk__in={row[1] for row in rows}).values_list("pk", "name", "format")
-    files = {pk: (name, format) for pk, name, format in batches}
+    files = {pk: (pk, name, format, name_width(format, {})) for pk, name, format in batches}
+    values: dict[str, str] = {}  # there can be half a million entries, so equal values are shared
+    shared = values.setdefault
     for (pk, batch, number, vendor, vendor_id, amount, currency, day, invoice, invoice_day, memo, account, routing,
          status, decided_by, vouches, vendor_key, invoice_key, account_key, stored_extra) in rows:  # fmt: skip
-        name, format = files[batch]
-        standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, Standing.OPEN)
-        extra = json.loads(stored_extra) if stored_extra else {}
-        yield Entry(
+        batch, name, format, width = files[batch]
+        standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, _OPEN)
+        entry = Entry(
             pk, name, number, intern(vendor), amount, intern(currency), stored_day(day), intern(vendor_id), invoice,
-            invoice_day and stored_day(invoice_day), memo, account, routing, standing, format, batch,
-            standing is Standing.PAID and not vouches, bool(decided_by), intern(vendor_key), invoice_key, account_key,
-            references=references_in(format, extra), name_width=name_width(format, extra), extra=extra or None,
-            parties=parties_in(extra) if extra and standing is not Standing.PAID else (),
+            invoice_day and stored_day(invoice_day), shared(memo, memo), shared(account, account), routing, standing,
+            format, batch, not vouches and standing is _PAID, decided_by is not None, intern(vendor_key),
+            invoice if invoice_key == invoice else invoice_key, account_key, name_width=width,
         )  # fmt: skip
+        if stored_extra and (extra := json.loads(stored_extra)):
+            entry.extra, entry.references = extra, references_in(format, extra)
+            entry.name_width, entry.parties = name_width(format, extra), () if standing is _PAID else parties_in(extra)
+        yield entry

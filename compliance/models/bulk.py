@@ -20,6 +20,11 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
         yield chunk
 
 
+def share_of(count: int, parts: int, most: int) -> int:
+    """How many of so many rows go into one transaction. Each commit writes the same pages of the indexes again."""
+    return min(max(CHUNK, count // parts), most)
+
+
 @transaction.atomic
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """`rows` hold what the database stores: dates and JSON as text."""

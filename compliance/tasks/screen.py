@@ -12,13 +12,16 @@ from compliance.checks import Entry, Policy, Verdict
 from compliance.checks.past import OPENING, Missing
 from compliance.dispatch.jobs import Lease
 from compliance.history import versions
+from compliance.intake.collector import collector_paused
 from compliance.models import AuditHead, Batch, Status
-from compliance.models.bulk import chunks
+from compliance.models.bulk import chunks, share_of
 
 # So many first rows go ahead of a batch thrice as long, until reviewers have something to start on.
 OPENINGS = (OPENING, 3 * OPENING)
+LONGEST_WITH_OPENINGS = 20_000  # each weighs the whole batch, so in a longer one they cost more time than they gain
 
 
+@collector_paused()
 def run(lease: Lease) -> None:
     """After a restart the checks run from the first row again, and only the verdicts that are missing are stored."""
     batch = Batch.objects.select_related("policy_version").get(pk=lease.subject)
@@ -31,11 +34,11 @@ def run(lease: Lease) -> None:
     entries = history.entries_of(batch.payments.exclude(settled).order_by("row"))
     missing = versions.missing_from(batch)
     for count in OPENINGS:
-        if len(entries) > 3 * count and not batch.payments.waiting().exists():
+        if 3 * count < len(entries) <= LONGEST_WITH_OPENINGS and not batch.payments.waiting().exists():
             past = replace(history.past_for_first(count, entries, policy, before=batch.number), missing=missing)
             record_verdicts(lease, batch, list(islice(checks.screen(entries, past, policy), count)), since)
     verdicts, not_run = check(entries, policy, before=batch.number, missing=missing)
-    for chunk in chunks(verdicts):
+    for chunk in chunks(verdicts, share_of(len(entries), parts=20, most=2500)):
         record_verdicts(lease, batch, chunk, since)
     finish_screening(lease, batch, not_run)
 

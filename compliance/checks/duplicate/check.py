@@ -46,6 +46,8 @@ def prepare(setting: Setting) -> Check:
 
 
 def _judge(evidence: Evidence, today: date | None) -> Finding | None:
+    if not evidence.candidates:
+        return None
     graded = [(grade, pair) for pair in _pairs(evidence, today) if (grade := _grade(evidence, pair))]
     if not graded:
         return None
@@ -65,12 +67,12 @@ def _judge(evidence: Evidence, today: date | None) -> Finding | None:
 
 def _pairs(evidence: Evidence, today: date | None) -> list[Pair]:
     """Most candidates are plainly other bills, and are dropped before anything more is worked out."""
-    payment, longest = evidence.payment, evidence.policy.look_back_days
+    payment, longest, different = evidence.payment, evidence.policy.look_back_days, Likeness.DIFFERENT
+    only_one_of_its_amount = evidence.same_amount[0] if len(evidence.same_amount) == 1 else None
     return [
         evidence.pair(other, number)
         for other in evidence.candidates
-        if (number := numbers.compare(payment, other)) is not Likeness.DIFFERENT
-        or evidence.is_only_one_of_amount(other)
+        if (number := numbers.compare(payment, other)) is not different or other is only_one_of_its_amount
         if other.amount > 0 and (payment.days_from(other) <= longest or _is_current(other, today, longest))
     ]
 

@@ -78,9 +78,6 @@ class Evidence:
         amount = self.payment.amount
         return [other for other in self.candidates if other.amount == amount and self.payee(other) is not Payee.OTHER]
 
-    def is_only_one_of_amount(self, other: Entry) -> bool:
-        return len(self.same_amount) == 1 and self.same_amount[0] is other
-
     @cached_property
     def amount_recurs(self) -> bool:
         """Whether different bills of this vendor have had this amount before."""
@@ -111,10 +108,8 @@ class Evidence:
         """Whether the invoices around this one are being paid with it, and the other's number is out of their range."""
         payment = self.payment
         reach = min(SEQUENCE_REACH, numbers.distance(payment, other) // 2)
-        beside = (
-            self.run.numbered.get((payment.vendor_key, key)) for key in numbers.neighbours(payment.invoice, reach)
-        )
-        return any(entry and entry.days_from(payment) <= SEQUENCE_DAYS for entry in beside)
+        beside = (self.run.numbered(payment.vendor_key, key) for key in numbers.neighbours(payment.invoice, reach))
+        return any(rows and rows[-1].days_from(payment) <= SEQUENCE_DAYS for rows in beside)
 
     @property
     def is_large(self) -> bool:

@@ -87,6 +87,6 @@ class Fees:
         key = entry.vendor_key, entry.amount
         if (key, kinship) not in self._kin:
             grouped = self._kin[key, kinship] = defaultdict(list)
-            for each in {*self._ledger.of_amount(entry), *self._run.by_amount.get(key, ())}:
+            for each in {*self._ledger.of_amount(entry), *self._run.of_amount(entry)}:
                 grouped[kinship(each)].append(each)
         return self._kin[key, kinship]

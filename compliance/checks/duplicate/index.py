@@ -14,6 +14,7 @@ from compliance.checks.past import FEW, MOST_EQUAL
 
 Facet = Callable[[Entry], Hashable]
 DATE = attrgetter("date")
+SHORT = 2 * FEW  # so many are quicker to read than to index
 
 
 def nearest(entries: list[Entry], when: date) -> list[Entry]:
@@ -39,6 +40,8 @@ class PaymentIndex:
             self._numbers.insert(at, plain(entry.invoice))
 
     def having(self, facet: Facet, value: Hashable, when: date) -> list[Entry]:
+        if len(self._entries) <= SHORT:
+            return nearest([entry for entry in self._entries if facet(entry) == value], when)
         if facet not in self._facets:
             index = self._facets[facet] = {}
             for entry in self._entries:

@@ -1,6 +1,7 @@
 """The earlier payments that one could be a repeat of. The work for each payment is bounded."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import date
 from itertools import chain
@@ -32,33 +33,38 @@ class Ledger:
     def __init__(self, past: Iterable[Entry], batch: Sequence[Entry]) -> None:
         self._lists: dict[Hashable, list[Entry]] = {}  # by invoice key, and by vendor key and amount
         self._indexes: dict[Hashable, PaymentIndex] = {}
-        self._lookup_keys = {entry: numbers.lookup_keys(entry) for entry in batch}
-        sought, amounts = set(chain(*self._lookup_keys.values())), set(map(_AMOUNT, batch))
-        relevant = (entry for entry in past if entry.amount in amounts or entry.invoice_key in sought)
-        for entry in sorted((entry for entry in relevant if entry.standing is not Standing.REJECTED), key=DATE):
+        self._by_vendor: dict[str, list[Entry]] = defaultdict(list)  # the past, by amount and then by date
+        self._dates = equal_amount_dates(batch) if batch else (date.min, date.max)
+        sought, rejected = set(chain.from_iterable(map(numbers.lookup_keys, batch))), Standing.REJECTED
+        for entry in sorted((entry for entry in past if entry.standing is not rejected), key=DATE):
             if entry.invoice_key in sought:
                 self._lists.setdefault(entry.invoice_key, []).append(entry)
-            self._lists.setdefault((entry.vendor_key, entry.amount), []).append(entry)
-        if batch:
-            self._drop_distant(*equal_amount_dates(batch))
+            self._by_vendor[entry.vendor_key].append(entry)
+        for entries in self._by_vendor.values():
+            entries.sort(key=_AMOUNT)
 
-    def _drop_distant(self, since: date, until: date) -> None:
-        for key, entries in self._lists.items():
-            if len(entries) > FEW and isinstance(key, tuple):
-                end = bisect_right(entries, until, key=DATE)
-                start = max(bisect_left(entries, since, key=DATE), end - MOST_EQUAL)
-                last = len(entries) - FEW
-                entries[:] = entries[min(start, last) : min(end, last)] + entries[last:]
+    def _equal(self, vendor_key: str, amount: int) -> list[Entry]:
+        """Oldest first. Each list is made when it is first asked for, and most of the past never is."""
+        if (entries := self._lists.get((vendor_key, amount))) is None:
+            own = self._by_vendor.get(vendor_key, [])
+            entries = own[bisect_left(own, amount, key=_AMOUNT) : bisect_right(own, amount, key=_AMOUNT)]
+            entries = self._lists[vendor_key, amount] = self._without_distant(entries)
+        return entries
+
+    def _without_distant(self, entries: list[Entry]) -> list[Entry]:
+        if len(entries) <= FEW:
+            return entries
+        since, until = self._dates
+        end, last = bisect_right(entries, until, key=DATE), len(entries) - FEW
+        start = max(bisect_left(entries, since, key=DATE), end - MOST_EQUAL)
+        return entries[min(start, last) : min(end, last)] + entries[last:]
 
     def add(self, entry: Entry) -> None:
         if entry.invoice_key:
-            self._insert(entry.invoice_key, entry)
-        self._insert((entry.vendor_key, entry.amount), entry)
+            self._insert(entry, entry.invoice_key, self._lists.setdefault(entry.invoice_key, []))
+        self._insert(entry, (entry.vendor_key, entry.amount), self._equal(entry.vendor_key, entry.amount))
 
-    def _insert(self, key: Hashable, entry: Entry) -> None:
-        if (entries := self._lists.get(key)) is None:
-            self._lists[key] = [entry]
-            return
+    def _insert(self, entry: Entry, key: Hashable, entries: list[Entry]) -> None:
         at = bisect_right(entries, entry.date, key=DATE)
         entries.insert(at, entry)
         if key in self._indexes:
@@ -72,7 +78,7 @@ class Ledger:
     def numbered_like(self, payment: Entry, vendor_key: str) -> list[Entry]:
         """Payments to anyone, under this one's number or that number without its trimmings."""
         found: list[Entry] = []
-        for key in self._lookup_keys[payment]:
+        for key in numbers.lookup_keys(payment):
             entries = self._lists.get(key, [])
             if len(entries) <= FEW:
                 found += entries
@@ -88,15 +94,14 @@ class Ledger:
 
     def of_amount(self, payment: Entry) -> Sequence[Entry]:
         """Every payment of its amount to its vendor, oldest first."""
-        return self._lists.get((payment.vendor_key, payment.amount), ())
+        return self._equal(payment.vendor_key, payment.amount)
 
     def same_amount(self, payment: Entry, vendor_key: str) -> list[Entry]:
         """Payments of this amount to one vendor: the nearest in time, and the most alike."""
-        key = vendor_key, payment.amount
-        entries = self._lists.get(key, [])
+        entries = self._equal(vendor_key, payment.amount)
         if len(entries) <= FEW:
             return entries
-        index, when = self._index(key), payment.date
+        index, when = self._index((vendor_key, payment.amount)), payment.date
         own = index.having(_ID, payment.vendor_id, when) or nearest(entries, when)
         own = own + index.having(_TRUSTED_ID, (True, payment.vendor_id), when)
         if payment.invoice_key:

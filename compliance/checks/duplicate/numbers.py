@@ -19,6 +19,7 @@ _TAIL = re.compile(r"(?:[\W_]+\d{1,2}|[\W_]*(?:COPY|DUP\w*|REV\w*|[A-Z])|[\W_]+[
 _HEAD = re.compile(r"^\W*[A-Z]+[\W_]*(?=\d)", re.IGNORECASE)
 _REFERENCE = re.compile(r"[\w/-]*\d[\w/-]*")
 _IN_A_LIST = re.compile(r"(?<![\w/-])(?=[\w/-]*\d)[\w/-]+")
+_ONE_WORD = re.compile(r"[\w/-]*")
 _YEAR_OR_DAY = re.compile(r"(?:19|20)\d\d(?:-\d\d-\d\d)?|\d\d?[/-]\d\d?[/-]\d{2,4}")
 _DAY, _MONTH, _YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:20)?{:02}"
 _MONTH_NAME = re.compile(r"JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC")
@@ -57,8 +58,9 @@ def compare(one: Entry, other: Entry) -> Likeness:
         short, long, one, other = long, short, other, one
     if len(short) < len(long) and short in long and _is_extended(one, other):
         return Likeness.EXTENDED
-    likeness = _compare_typing(plain(one.invoice), plain(other.invoice), short, long)
-    return Likeness.RETYPED if likeness is Likeness.DIFFERENT and _is_reordered(one, other) else likeness
+    if slip := _slip(plain(one.invoice), plain(other.invoice)) or _slip(short, long):
+        return slip
+    return Likeness.RETYPED if short in long * 2 and _is_reordered(one, other) else Likeness.DIFFERENT
 
 
 def _runs(number: str) -> list[str]:
@@ -77,18 +79,17 @@ def _is_extended(short: Entry, long: Entry) -> bool:
 
 def _is_reordered(one: Entry, other: Entry) -> bool:
     """2025-417 is 417/2025, but the third of April is not the fourth of March."""
-    if one.invoice_key not in other.invoice_key * 2 or one.invoice.isalnum() or other.invoice.isalnum():
+    if one.invoice.isalnum() or other.invoice.isalnum():
         return False
     return sorted(_runs(one.invoice)) == sorted(_runs(other.invoice)) and not (is_date(one) or is_date(other))
 
 
-def _compare_typing(one: str, other: str, one_key: str, other_key: str) -> Likeness:
-    for a, b in ((one, other), (one_key, other_key)):
-        if OSA.distance(a, b) == 1 and max(len(a), len(b)) >= SHORTEST_TYPED:
-            if len(a) != len(b):
-                return Likeness.DROPPED
-            return Likeness.SWAPPED if sorted(a) == sorted(b) else Likeness.REPLACED
-    return Likeness.DIFFERENT
+def _slip(one: str, other: str) -> Likeness | None:
+    if OSA.distance(one, other) != 1 or max(len(one), len(other)) < SHORTEST_TYPED:
+        return None
+    if len(one) != len(other):
+        return Likeness.DROPPED
+    return Likeness.SWAPPED if sorted(one) == sorted(other) else Likeness.REPLACED
 
 
 def _compare_missing(one: Entry, other: Entry) -> Likeness:
@@ -137,13 +138,12 @@ def lookup_keys(entry: Entry) -> tuple[str, ...]:
 
 def listed(entry: Entry) -> tuple[str, ...]:
     """The keys of the invoices that one payment pays together. Empty unless it names several."""
-    return _listed(entry.invoice) if entry.invoice_key else _listed(entry.memo)
+    text = entry.invoice if entry.invoice_key else entry.memo
+    return () if text.isalnum() or _ONE_WORD.fullmatch(text) else _listed(text)
 
 
 @lru_cache(maxsize=1000)
 def _listed(text: str) -> tuple[str, ...]:
-    if text.isalnum():
-        return ()
     found = [number for number in _IN_A_LIST.findall(text[:LONGEST_LIST]) if not _YEAR_OR_DAY.fullmatch(number)]
     keys = dict.fromkeys(key for key in map(invoice_key, found) if len(key) >= SHORTEST_TYPED)
     return tuple(keys) if len(keys) > 1 else ()

@@ -45,9 +45,10 @@ def prepare(setting: Setting) -> Callable[[Evidence], Finding | None]:
 
 def _marked(entry: Entry) -> int:
     """How plainly it is a pro forma. A memo says less than a number, since the final invoice's may mention one."""
-    if _NUMBER.search(entry.invoice):
+    number, memo = entry.invoice.upper(), entry.memo.upper()
+    if ("P" in number or "Q" in number) and _NUMBER.search(number):  # most have neither, and the search is slow
         return 2
-    return int(_MEMO.search(entry.memo) is not None and _FINAL.search(entry.memo) is None)
+    return int(("FORMA" in memo or "ADVANCE" in memo) and bool(_MEMO.search(memo)) and not _FINAL.search(memo))
 
 
 def _are_one_purchase(evidence: Evidence, other: Entry) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 
 from compliance.checks.duplicate.ledger import Ledger
@@ -18,6 +19,9 @@ class Run:
         self.entries = setting.entries
         self.members = set(setting.entries)
         self.is_sent_again = _mostly_repeats(setting.entries[:OPENING], ledger, setting.policy.repeat_days)
+        self._by_vendor = setting.by_vendor
+        self._grouped: dict[tuple[str, str], dict[object, list[Entry]]] = {}
+        self._lines: dict[tuple[str, str], tuple[Counter[date], int]] = {}
 
     def has_both(self, payment: Entry, other: Entry) -> bool:
         return other in self.members or 0 < other.batch == payment.batch
@@ -28,24 +32,26 @@ class Run:
 
     def lines_of(self, line: Entry) -> tuple[int, int]:
         """How many different amounts its invoice has here: on its day, and in all."""
-        return self._lines[line.vendor_key, line.invoice_key, line.date], self._lines[line.vendor_key, line.invoice_key]
+        if (invoice := (line.vendor_key, line.invoice_key)) not in self._lines:
+            rows = self.numbered(*invoice) if line.invoice_key else ()
+            days = Counter(day for day, _ in {(row.date, row.amount) for row in rows})
+            self._lines[invoice] = days, len({row.amount for row in rows})
+        days, in_all = self._lines[invoice]
+        return days[line.date], in_all
 
-    @cached_property
-    def _lines(self) -> Counter[tuple[object, ...]]:
-        lines = {(e.vendor_key, e.invoice_key, e.date, e.amount) for e in self.entries if e.invoice_key}
-        amounts = {(vendor, number, amount) for vendor, number, _, amount in lines}
-        return Counter(line[:-1] for line in (*lines, *amounts))
+    def numbered(self, vendor_key: str, invoice_key: str) -> Sequence[Entry]:
+        return self._having(vendor_key, "invoice_key").get(invoice_key, ())
 
-    @cached_property
-    def by_amount(self) -> dict[tuple[str, int], list[Entry]]:
-        grouped = defaultdict(list)
-        for entry in self.entries:
-            grouped[entry.vendor_key, entry.amount].append(entry)
-        return dict(grouped)
+    def of_amount(self, payment: Entry) -> Sequence[Entry]:
+        return self._having(payment.vendor_key, "amount").get(payment.amount, ())
 
-    @cached_property
-    def numbered(self) -> dict[tuple[str, str], Entry]:
-        return {(entry.vendor_key, entry.invoice_key): entry for entry in self.entries}
+    def _having(self, vendor_key: str, field: str) -> dict[object, list[Entry]]:
+        """Few vendors are ever asked about."""
+        if (vendor_key, field) not in self._grouped:
+            grouped = self._grouped[vendor_key, field] = defaultdict(list)
+            for entry in self._by_vendor.get(vendor_key, ()):
+                grouped[getattr(entry, field)].append(entry)
+        return self._grouped[vendor_key, field]
 
     @cached_property
     def has_numbers(self) -> bool:
@@ -65,7 +71,8 @@ class Run:
     def is_doubled(self) -> bool:
         """Nearly every row has a twin, as when an export is pasted in twice."""
         twins = sum(times % 2 == 0 for times in self._times_listed)
-        return len(self.by_amount) >= SEVERAL and twins >= 0.9 * len(self._times_listed)
+        is_doubled = twins >= 0.9 * len(self._times_listed)
+        return is_doubled and len({(entry.vendor_key, entry.amount) for entry in self.entries}) >= SEVERAL
 
     @cached_property
     def lists_equal_rows(self) -> bool:
