@@ -5,6 +5,9 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from random import Random
 
+import httpx2
+
+from compliance.dispatch.jobs import MOST_CRASHES
 from tests.faults import faults
 from tests.faults.promises import PROMISES
 from tests.faults.servers import PostgreSQL, Redis
@@ -19,7 +22,7 @@ class Trial(ExitStack):
     def __init__(self, home, *, production, seed, **variables):
         super().__init__()
         self.random, self.model = Random(seed), faults.Model()
-        self.struck, self.struck_at_work = Counter(), 0
+        self.struck, self.struck_at_work, self.tried_again = Counter(), 0, set()
         with ExitStack() as started:
             variables |= {
                 "OPENAI_BASE_URL": started.enter_context(ModelServer(otherwise=self.model)).url,
@@ -50,6 +53,7 @@ class Trial(ExitStack):
                 fault(self)
                 self.struck[fault.__name__] += 1
                 self.workload.check_on_people()
+                self._try_again()
                 assert all(process.poll() is None for process in self.site.processes), "A process ended by itself."
         wait_for(lambda: not self.model.troubles, "the model's faults to be met", RECOVERY_SECONDS)
 
@@ -69,6 +73,7 @@ class Trial(ExitStack):
             "faults": self.struck.total(),
             **{f"  {name.replace('_', ' ')}": times for name, times in sorted(self.struck.items())},
             "faults that began while a job was running": self.struck_at_work,
+            "jobs that stopped and were tried again": len(self.tried_again),
             "uploads": len(told.uploads),
             "  by the watched folder": len(told.dropped),
             "releases collected from the outbox": len(told.collected),
@@ -80,6 +85,13 @@ class Trial(ExitStack):
             "audit events": self.site.sql("SELECT count(*) FROM compliance_event")[0][0],
         }
         return "\n".join(f"{name:45}{count:8,}" for name, count in counts.items())
+
+    def _try_again(self):
+        """Nothing tells a job that faults cut short every time from one that causes them. The overview then asks."""
+        if stopped := self.site.sql(f"SELECT id FROM compliance_job WHERE crashes >= {MOST_CRASHES} AND token IS NULL"):
+            with suppress(httpx2.TransportError):
+                self.workload.ada.submit("/work/again/")
+            self.tried_again.update(stopped)
 
     def _comes_to_work(self):
         """A fault in an idle moment proves little, so it waits a while for a job to be running."""

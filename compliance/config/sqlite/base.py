@@ -14,6 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.sqlite3 import base
 
 MOST_IDLE = 6
+MAPPED_BYTES = 256 << 20  # a mapping is slow to fill, so it pays only in a connection that lasts
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -21,10 +22,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self.cursors: WeakSet[Cursor] = WeakSet()
-        if self.idle:
-            with suppress(Empty):
-                return self.idle.get_nowait()
-        return super().get_new_connection(conn_params)
+        if not self.idle:
+            return super().get_new_connection(conn_params)
+        with suppress(Empty):
+            return self.idle.get_nowait()
+        connection = super().get_new_connection(conn_params)
+        connection.execute(f"PRAGMA mmap_size={MAPPED_BYTES}")
+        return connection
 
     def create_cursor(self, name: str | None = None) -> Any:
         self.cursors.add(cursor := super().create_cursor(name))
