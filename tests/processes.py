@@ -22,6 +22,8 @@ from uuid import uuid4
 import psycopg
 import pytest
 
+from tests.forking import Forked
+
 ROOT = Path(__file__).parent.parent
 CHECKOUT = (sys.executable, ROOT / "manage.py")
 AS_SHIPPED = {"DJANGO_SETTINGS_MODULE": "compliance.config.settings"}
@@ -73,6 +75,7 @@ class Site:
 
     def __init__(self, home, *, production=False, workers=2, servers=None, program=CHECKOUT, **variables):
         self.home, self.port, self.program = Path(home).resolve(), free_port(), list(map(str, program))
+        self.is_the_checkout = program == CHECKOUT
         self.home.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         self.processes, self.database, self.workers = [], None, workers if production else 0
@@ -86,7 +89,7 @@ class Site:
 
     def __enter__(self):
         try:
-            if self.program == list(map(str, CHECKOUT)):
+            if self.is_the_checkout:
                 self._skip_the_migrations()
             self.start()
         except BaseException:
@@ -122,7 +125,7 @@ class Site:
 
     def spawn(self, *arguments):
         with self.log.open("a") as log:
-            self.processes.append(subprocess.Popen(**self._command(arguments), stdout=log, stderr=log))
+            self.processes.append(self._start(arguments, stdout=log, stderr=log))
         return self.processes[-1]
 
     def stop(self, process, how=signal.SIGKILL):
@@ -137,7 +140,11 @@ class Site:
             self.stop(self.processes[-1])
 
     def manage(self, *arguments, check=True):
-        done = subprocess.run(**self._command(arguments), capture_output=True, text=True, timeout=PATIENCE)
+        with tempfile.NamedTemporaryFile("w+") as stdout, tempfile.NamedTemporaryFile("w+") as stderr:
+            self.processes.append(process := self._start(arguments, stdout=stdout, stderr=stderr))
+            status = process.wait(PATIENCE)
+            self.processes.remove(process)
+            done = subprocess.CompletedProcess(arguments, status, *(Path(f.name).read_text() for f in (stdout, stderr)))
         assert not check or done.returncode == 0, done.stderr
         return done
 
@@ -155,8 +162,9 @@ class Site:
     def first_link(self):
         return re.findall(r"https?://\S+/join/[\w-]+/", self.log.read_text())[-1]
 
-    def _command(self, arguments):
-        return {"args": [*self.program, *map(str, arguments)], "cwd": self.home, "env": self.environment}
+    def _start(self, arguments, **outputs):
+        start = Forked if self.is_the_checkout and "PYTEST_VERSION" in os.environ else subprocess.Popen
+        return start([*self.program, *map(str, arguments)], cwd=self.home, env=self.environment, **outputs)
 
     def _answers(self):
         assert self.server.poll() is None, self.log.read_text()

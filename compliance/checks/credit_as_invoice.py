@@ -24,9 +24,8 @@ def prepare(setting: Setting) -> Check:
 
     credits = {same_paper(e): e for e in every() if e.amount < 0 and e.invoice_key and e.standing in LIVE}
     credited = {entry.invoice_key for entry in credits.values()}
-    invoices = Counter(
-        same_paper(e) for e in every() if e.invoice_key in credited and e.amount > 0 and e.standing in LIVE
-    )
+    numbered = (entry for entry in every() if entry.invoice_key in credited)
+    invoices = Counter(same_paper(entry) for entry in numbered if entry.amount > 0 and entry.standing in LIVE)
 
     def check(payment: Entry) -> Finding | None:
         credit = credits.get(same_paper(payment)) if payment.invoice_key in credited else None

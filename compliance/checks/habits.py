@@ -51,9 +51,7 @@ class Habits:
         for amounts in self.amounts.values():
             start, end = bisect_left(amounts, units * 100), bisect_left(amounts, units * 100 + 100)
             if start < end and not amounts[start] == amounts[end - 1] == amount:
-                return [entry for entry in self.recent if entry.amount // 100 == units and entry.amount != amount][
-                    -FEW:
-                ]
+                return [each for each in self.recent if each.amount // 100 == units and each.amount != amount][-FEW:]
         return []
 
     @cached_property

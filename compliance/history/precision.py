@@ -38,7 +38,8 @@ def _counts() -> list[tuple[str, str, str, int, int, int | None]]:
     earlier = Finding.objects.filter(
         payment=OuterRef("payment"), check_name=OuterRef("check_name"), pk__lt=OuterRef("pk")
     )
-    findings = Finding.objects.filter(~Exists(earlier), payment__in=decided.union(stopped), payment__status__in=DECIDED)
+    either = decided.union(stopped, all=True)  # to leave out repeats, a recent SQLite reads every payment in order
+    findings = Finding.objects.filter(~Exists(earlier), payment__in=either, payment__status__in=DECIDED)
     rows = findings.values_list("check_name", "rule", "payment__currency")
     counted = rows.annotate(
         reviewed=Count("pk", filter=by_people),

@@ -11,8 +11,9 @@ from tests.processes import PATIENCE, Site, chromium
 expect.set_options(timeout=PATIENCE * 1000 / 3)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only, since Playwright holds this thread's event loop."""
     executable = chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"], env=dict(os.environ))

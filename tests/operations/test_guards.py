@@ -2,7 +2,6 @@ import sqlite3
 
 import pytest
 
-from tests.operations.test_earlier_versions import VERSIONS, unpack
 from tests.processes import Site
 
 REBUILD = """
@@ -17,7 +16,6 @@ call_command("migrate", verbosity=0)
 
 
 def test_a_migration_that_rebuilds_a_table_leaves_its_triggers_in_place(tmp_path):
-    unpack(VERSIONS[0], tmp_path)
     site = Site(tmp_path)
     site.manage("verify_audit")
     before = set(site.sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"))

@@ -212,12 +212,12 @@ def rules_only(request: Request, pk: int) -> HttpResponse:
 
 
 def _payments(request: Request, batch: Batch) -> HttpResponse:
-    rows = Payment.objects.with_decisions().with_found()
-    filters = BatchFilter(request.GET, rows.filter(batch=batch).order_by("row"))
+    filters = BatchFilter(request.GET, batch.payments.order_by("row"))
     if filters.reads_every_row:
-        shown = page_by_ids(filters.qs.prefetch_related(None).values_list("pk", flat=True), rows, request)
+        ids = filters.qs.values_list("pk", flat=True)
+        shown = page_by_ids(ids, Payment.objects.with_decisions().with_found(), request)
     else:
-        shown = page_of(filters.qs, request)
+        shown = page_of(filters.qs.with_decisions().with_found(), request)
     return page(request, batch, "runs/payments.html", filters=filters, payments=shown)
 
 
