@@ -201,8 +201,8 @@ def measure(history: int, companies: int) -> None:
 
     shorter, longer = (ledger.csv(size, *calendar.take(30)) for size in (tenth, large))
     quick, least, slow = apart(screen, shorter), apart(floor, longer), apart(screen, longer)
-    report(f"{large:,} payments against {history:,} of history, beside the floor", slow, least, 6)
-    print(f"Their peak memory: {slow.megabytes:.0f} MB; target 1000, {'holds' if slow.megabytes < 1000 else 'MISSED'}")
+    report(f"{large:,} payments against {history:,} of history, beside the floor", slow, least, 4)
+    print(f"Their peak memory: {slow.megabytes:.0f} MB; target 500, {'holds' if slow.megabytes <= 500 else 'MISSED'}")
     report(f"{large:,} payments beside {tenth:,}", slow, quick, 13)
 
     quick, slow = (apart(screen, ledger.csv_of_one_amount(size, *calendar.take(30))) for size in (tenth, large))

@@ -57,9 +57,9 @@ def prepare_account(setting: Setting) -> Check:
 
 def _is_same_invoice(payment: Entry, other: Entry) -> bool:
     """A word or a date in place of a number is shared by unrelated bills."""
-    if not numbers.figures(other) or numbers.is_date(other):
+    if amounts.compare(payment, other) is Gap.OTHER or not _is_same_vendor(payment, other):
         return False
-    return amounts.compare(payment, other) is not Gap.OTHER and _is_same_vendor(payment, other)
+    return bool(numbers.figures(other)) and not numbers.is_date(other)
 
 
 def _is_same_vendor(payment: Entry, other: Entry) -> bool:

@@ -9,6 +9,7 @@ from compliance.checks import Entry, Policy
 from compliance.checks.accounts import CALLED_BACK
 from compliance.checks.duplicate import amounts, numbers
 from compliance.checks.past import Elsewhere, around
+from compliance.history import sql
 from compliance.lifecycle.status import OPEN, PAID, Status
 from compliance.models import Batch, Decision, Finding, Membership, Payment, Role, User
 from compliance.models.bulk import chunks
@@ -25,14 +26,13 @@ def like(payments: Sequence[Entry], policy: Policy, *, paid_only: bool) -> list[
     odd = [payment for payment in payments if not amounts.is_round(payment)]
     unnumbered = {payment.amount for payment in odd if not payment.invoice_key}
     keys = {key for payment in payments for key in numbers.lookup_keys(payment)}
-    return _elsewhere(
-        [
-            *(theirs.filter(invoice_key__in=chunk) for chunk in chunks(keys)),
-            *(near.filter(amount__in=chunk) for chunk in chunks(unnumbered)),
-            # Not `invoice_key=""`, for which SQLite would read every payment that has no number.
-            *(near.filter(amount__in=chunk).exclude(invoice_key__gt="") for chunk in chunks({p.amount for p in odd})),
-        ]
-    )
+    queries = [
+        near.filter(amount__in=sql.each_of(unnumbered)),
+        # Not `invoice_key=""`, for which SQLite would read every payment that has no number.
+        near.filter(amount__in=sql.each_of({payment.amount for payment in odd})).exclude(invoice_key__gt=""),
+        *(theirs.filter(invoice_key__in=sql.each_of(chunk)) for chunk in chunks(sorted(keys), sql.AT_A_TIME)),
+    ]
+    return _elsewhere(queries)
 
 
 def refused(accounts: Collection[str]) -> list[Elsewhere]:
@@ -71,9 +71,11 @@ def _theirs() -> QuerySet[Payment]:
 
 
 def _elsewhere(queries: Iterable[QuerySet[Payment]]) -> list[Elsewhere]:
-    rows = {row["id"]: row for query in queries for row in query.values(*FIELDS, "batch")}
-    whom = cache(_whom_to_ask)
-    return [Elsewhere(Entry(file="", row=0, **row), whom(row["batch"])) for _, row in sorted(rows.items())]
+    whom, found = cache(_whom_to_ask), {}
+    for query in queries:
+        for row in query.values(*FIELDS, "batch"):
+            found[row["id"]] = Elsewhere(Entry(file="", row=0, **row), whom(row["batch"]))
+    return [found[pk] for pk in sorted(found)]
 
 
 def _whom_to_ask(batch: int) -> str:

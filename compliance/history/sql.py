@@ -37,11 +37,11 @@ def among(column: str, values: Sequence[str | int]) -> tuple[str, str]:
     return condition, json.dumps(values)
 
 
-def each_of(ids: Collection[int]) -> RawSQL:
-    """For `pk__in`, where there may be more than a statement can have parameters."""
+def each_of(values: Collection[int] | Collection[str]) -> RawSQL:
+    """For `__in`, where there may be more than a statement can have parameters."""
     if connection.vendor == "postgresql":
-        return RawSQL("SELECT json_array_elements_text(%s)::bigint", [json.dumps(list(ids))])
-    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
+        return RawSQL(f"SELECT json_array_elements_text(%s)::{_type(next(iter(values), 0))}", [json.dumps([*values])])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps([*values])])
 
 
 def ids_among(column: str, values: Collection[str | int], where: str, *, latest_of: str = "") -> set[int]:

@@ -14,7 +14,6 @@ from compliance.models.matching import Matchable
 from compliance.models.people import User
 
 if TYPE_CHECKING:
-    from compliance.models.findings import Finding
     from compliance.models.invoices import InvoiceFile
     from compliance.models.releases import ReleasedPayment
 
@@ -94,8 +93,6 @@ class Payment(Matchable):
     changed_at = models.DateTimeField(null=True)
     question = models.TextField(null=True)  # noqa: DJ001  (the group of its strongest finding, if that has one)
     assigned_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
-
-    found: list["Finding"]  # only from `with_found`
 
     objects: ClassVar = OwnManager.from_queryset(PaymentQuerySet)()
 

@@ -90,7 +90,7 @@ def _whole(function: str, rows: QuerySet[Any], column: str = "pk") -> Coalesce:
 def _rows(query: Callable[[], QuerySet[Any]]) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(*_statement(query, current_id()))
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 @cache

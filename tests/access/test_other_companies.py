@@ -100,6 +100,12 @@ def scene(transactional_db, settings, monkeypatch):
     return Scene(theirs=FIRST, ours=office.company("Second"))
 
 
+def company_pages():
+    pages = [route for route in routes(get_resolver().url_patterns) if route.name in page_rules.GET]
+    guarded = [route for route in pages if page_rules.GET[route.name] and None not in page_rules.GET[route.name]]
+    return [route for route in guarded if not re.match("account_|mfa_", route.name)]
+
+
 def text_of(response):
     content = b"".join(response) if response.streaming else response.content
     if not zipfile.is_zipfile(io.BytesIO(content)):
@@ -123,12 +129,9 @@ def test_every_table_route_and_look_across_has_a_stated_rule():
 
 def test_no_page_export_or_call_shows_or_changes_anything_of_another_company(scene, signed_in):
     before, asked = scene.stored(), scene.asked()
-    pages = [route for route in routes(get_resolver().url_patterns) if route.name in page_rules.GET]
-    guarded = [route for route in pages if page_rules.GET[route.name] and None not in page_rules.GET[route.name]]
-    ours = [route for route in guarded if not re.match("account_|mfa_", route.name)]
     insider, outsider = signed_in(scene.insider), signed_in(scene.outsider)
     seen_inside = set()
-    for route in ours:
+    for route in company_pages():
         theirs, own = scene.path(route, scene.theirs), scene.path(route, scene.ours)
         if SECRET.search(text_of(inside := insider.get(theirs, asked if route.name == "audit_workbook" else {}))):
             seen_inside.add(route.name)
@@ -161,6 +164,22 @@ def test_no_page_export_or_call_shows_or_changes_anything_of_another_company(sce
             assert not SECRET.search(text_of(answer)), operation
             assert answer.status_code == (404 if named != path else 200) or method == "POST", operation
     assert scene.stored() == before
+
+
+def test_someone_with_a_role_in_both_sees_each_company_only_at_its_own_address(scene, signed_in):
+    with within(scene.theirs):
+        both = office.person("Bo", Role.ADMINISTRATOR)
+        alerts.tell([both.pk], "Zebra", "")
+    with within(scene.ours):
+        alerts.tell([office.given(Role.ADMINISTRATOR, both).pk], "Okapi", "")
+    client = signed_in(both)
+    assert SECRET.search(client.get(f"{prefix_of(scene.theirs)}alerts/").content)
+
+    for route in company_pages():
+        page = client.get(scene.path(route, scene.ours))
+        assert page.status_code == 404 or not company_rules.PAGES.get(route.name), route.name
+        offers_their_colleagues = route.name == "people"
+        assert offers_their_colleagues or not SECRET.search(text_of(page)), route.name
 
 
 def test_no_tool_or_email_tells_of_another_company(scene):

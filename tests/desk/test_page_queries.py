@@ -1,7 +1,8 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from tests.office import imported, screened
+from compliance.models.companies import FIRST, within
+from tests.office import company, imported, screened
 
 VENDORS = ["Ashby Steel", "Brook Glass", "Cole Timber", "Delta Hire"]
 
@@ -30,3 +31,13 @@ def test_no_page_asks_the_database_more_often_as_payments_grow(reviewer, signed_
     many = queries_by_page(signed_in(reviewer), screened(*rows(64, start=300, year=2025)))
 
     assert many == few
+
+
+def test_more_companies_cost_a_page_only_the_query_for_their_switcher(reviewer, signed_in):
+    batch = screened(*rows(16, start=200, year=2025))
+    with_one = queries_by_page(signed_in(reviewer), batch)
+    for number in range(2, 11):
+        company(f"Company {number}", reviewer=reviewer)
+
+    with within(FIRST):
+        assert queries_by_page(signed_in(reviewer), batch) == [count + 1 for count in with_one]

@@ -71,6 +71,7 @@ def test_it_opens_whole_answers_as_it_did_and_work_goes_on(version, source, tmp_
             now[path] = [step[: len(old)] for old, step in zip(then[path], now[path], strict=True)]
         assert as_far_as(then, now) == then
         assert "This upgrade has changed who may do what" in ada.page("/")
+        assert set(site.sql("SELECT id FROM compliance_payment WHERE question = 'sanctions:comex'")) == {(16,), (27,)}
         go_on(site)
         read_whole(site, most_of_a_kind=None if source == "data folder" else 3)
         assert "The record is intact" in site.manage("verify_audit", "--evidence", version / "evidence-4.zip").stdout

@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from tests.processes import Site
+from tests.processes import ROOT, Site
 
 REBUILD = """
 from django.core.management import call_command
@@ -17,7 +17,7 @@ call_command("migrate", verbosity=0)
 
 def test_a_migration_that_rebuilds_a_table_leaves_its_triggers_in_place(tmp_path):
     site = Site(tmp_path)
-    site.manage("verify_audit")
+    site.manage("screen", ROOT / "examples/payments.csv")
     before = set(site.sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"))
 
     site.manage("shell", "-c", REBUILD)
