@@ -33,6 +33,8 @@ def record_verdicts(lease: jobs.Lease, batch: Batch, verdicts: Sequence[Verdict]
     chunk = batch.payments.filter(row__range=rows)
     unchecked = chunk.filter(status=Status.SCREENING, checked=False)
     pending, by_id = set(unchecked.values_list("pk", flat=True)), {verdict.entry.id: verdict for verdict in verdicts}
+    if left_for_later := pending - by_id.keys():
+        unchecked = unchecked.exclude(pk__in=left_for_later)
     reissued: set[int] = set()
     if batch.replaces_id:
         _screen_kept(chunk, by_id)

@@ -1,7 +1,7 @@
 """Fetching the part of history that bears on a batch. Each query mirrors a look-up in the checks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from operator import attrgetter
 
@@ -19,6 +19,7 @@ from compliance.checks.past import (
     equal_amount_dates,
     long_before,
 )
+from compliance.checks.spending import MONTH
 from compliance.history import employees, group, lists, spending, sql
 from compliance.history.accounts import TO_AN_ACCOUNT, Confirmed, listed_countries, one_in
 from compliance.history.entries import with_ids
@@ -35,14 +36,21 @@ def past_for(entries: Sequence[Entry], policy: Policy, *, before: int | None, ex
     return past_within(Scope.of(before=before), entries, policy, extra)
 
 
-def past_for_first(count: int, entries: Sequence[Entry], policy: Policy, *, before: int | None) -> Past:
-    """Enough to screen the first rows of a batch, as part of the whole."""
-    heads = {names.blocks(entry.vendor_key)[0] for entry in entries[:count]}
+def past_for_first(
+    count: int, entries: Sequence[Entry], policy: Policy, *, before: int | None
+) -> tuple[Past, set[Entry]]:
+    """Enough to screen the first rows of a batch, as part of the whole, and which of them it gives the verdict of.
+
+    Those of the busiest vendors must wait, since to add up a year of theirs takes longer than all the rest.
+    """
+    heads = {_head(entry.vendor_key) for entry in entries[:count]}
     # A later row under a name that a bank file may have cut can be another part of the same purchase.
-    cut = [
-        e for e in entries[count:] if len(e.vendor) >= names.BACS_NAME - 1 and names.blocks(e.vendor_key)[0] in heads
-    ]
-    return past_within(Scope.of(before=before), [*entries[:count], *cut], policy, batch=entries)
+    cut = [e for e in entries[count:] if len(e.vendor) >= names.BACS_NAME - 1 and _head(e.vendor_key) in heads]
+    search = _Search(Scope.of(before=before), [*entries[:count], *cut], entries)
+    busy = search.busy_vendors()
+    waiting = set(map(_head, busy))
+    ready = {entry for entry in entries[:count] if _head(entry.vendor_key) not in waiting}
+    return _past(search, policy, not_adding_up=busy), ready
 
 
 def past_within(
@@ -54,7 +62,17 @@ def past_within(
     checks: Collection[str] = CHECKS,
 ) -> Past:
     """Enough for these checks. Where the entries are only some of a `batch`, its dates set the windows."""
-    search = _Search(scope, [entry for entry in entries if entry.amount >= 0], batch or entries)
+    return _past(_Search(scope, entries, batch or entries), policy, extra, checks)
+
+
+def _past(
+    search: "_Search",
+    policy: Policy,
+    extra: Sequence[Entry] = (),
+    checks: Collection[str] = CHECKS,
+    not_adding_up: Set[str] = frozenset(),
+) -> Past:
+    scope = search.scope
     adds_up = bool(search.payments and BY_SPENDING.intersection(checks))
     if search.payments:
         search.habits(policy)
@@ -64,11 +82,11 @@ def past_within(
         search.rejections()
     if adds_up:
         search.long_history()
-    search.credits([entry for entry in entries if entry.amount < 0])
+    search.same_credits()
     paying = {(entry.vendor_key, entry.account_key) for entry in search.payments if entry.account_key}
     past = Past(
         payments=[*search.in_stored_order(), *extra],
-        spent=spending.spent(scope, search.to_add_up(policy), search.batch, policy) if adds_up else (),
+        spent=spending.spent(scope, search.to_add_up(policy) - not_adding_up, search.batch, policy) if adds_up else (),
         listed=lists.listed_vendors(search.vendor_keys, {account for _, account in paying}),
         has_history=bool(search.found) or Vendor.objects.filter(known=True, listed=False).exists(),
         to_employees=employees.among(paying, scope),
@@ -94,9 +112,10 @@ def _with_confirmations(past: Past, confirmed: Confirmed, known: set[VendorAccou
 
 
 class _Search:
-    def __init__(self, scope: Scope, payments: Sequence[Entry], batch: Sequence[Entry]) -> None:
+    def __init__(self, scope: Scope, entries: Sequence[Entry], batch: Sequence[Entry]) -> None:
         self.scope = scope
-        self.payments = payments
+        self.payments = payments = [entry for entry in entries if entry.amount >= 0]
+        self.credits = [entry for entry in entries if entry.amount < 0]
         self.batch = batch
         self.own_ids = {entry.id for entry in batch}
         self.found: dict[int, Entry] = {}
@@ -109,6 +128,13 @@ class _Search:
 
     def in_stored_order(self) -> list[Entry]:
         return sorted(self._others(), key=attrgetter("id"))
+
+    def busy_vendors(self) -> set[str]:
+        """Those whose latest payments, which are all that has been found at first, came within a month."""
+        days = defaultdict(list)
+        for entry in self.found.values():
+            days[entry.vendor_key].append(entry.date)
+        return {key for key, own in days.items() if len(own) == RECENT and max(own) - min(own) <= MONTH}
 
     def to_add_up(self, policy: Policy) -> set[str]:
         """Rows under a name that was cut short count with those under the whole name."""
@@ -174,7 +200,8 @@ class _Search:
         if not any(entry.trusted and entry.date < day for entry in self._others()):
             self._load(sql.first_id(f"date < '{day.isoformat()}' AND {self.scope.trusted}"))
 
-    def credits(self, credits: Sequence[Entry]) -> None:
+    def same_credits(self) -> None:
+        credits = self.credits
         where = f"vendor_key = {{0}} AND amount = {{1}} AND {self.scope.live}"
         self._load(sql.ids_for_each({(entry.vendor_key, entry.amount) for entry in credits}, where, NEWEST, FEW))
         equal = Counter((entry.vendor_key, entry.amount) for entry in credits)
@@ -201,6 +228,11 @@ class _Search:
 
     def _load(self, ids: set[int]) -> None:
         self.found.update((entry.id, entry) for entry in with_ids(pk for pk in ids if pk not in self.found))
+
+
+def _head(vendor_key: str) -> str:
+    """What a name keeps, wherever it is cut."""
+    return names.blocks(vendor_key)[0]
 
 
 def _known_names_like(unknown_names: Collection[str]) -> dict[str, list[str]]:

@@ -35,8 +35,10 @@ def run(lease: Lease) -> None:
     missing = versions.missing_from(batch)
     for count in OPENINGS:
         if 3 * count < len(entries) <= LONGEST_WITH_OPENINGS and not batch.payments.waiting().exists():
-            past = replace(history.past_for_first(count, entries, policy, before=batch.number), missing=missing)
-            record_verdicts(lease, batch, list(islice(checks.screen(entries, past, policy), count)), since)
+            past, ready = history.past_for_first(count, entries, policy, before=batch.number)
+            first = islice(checks.screen(entries, replace(past, missing=missing), policy), count)
+            if ahead := [verdict for verdict in first if verdict.entry in ready]:
+                record_verdicts(lease, batch, ahead, since)
     verdicts, not_run = check(entries, policy, before=batch.number, missing=missing)
     for chunk in chunks(verdicts, share_of(len(entries), parts=20, most=2500)):
         record_verdicts(lease, batch, chunk, since)

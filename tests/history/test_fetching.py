@@ -58,9 +58,11 @@ def test_what_is_fetched_gives_the_findings_that_all_of_history_gives(seed, tran
     some, whole = (list(map(said, checks.screen(entries, past, policy))) for past in (fetched, everything))
     assert some == whole
     for count in (1, 2, 3, 5, 20):
-        opening = history.past_for_first(count, entries, policy, before=None)
+        opening, ready = history.past_for_first(count, entries, policy, before=None)
         assert len(opening.payments) < len(fetched.payments)
-        assert list(map(said, checks.screen(entries, opening, policy)))[:count] == whole[:count]
+        ahead = [said(verdict) for verdict in checks.screen(entries, opening, policy) if verdict.entry in ready]
+        assert ahead == [verdict for entry, verdict in zip(entries, whole, strict=True) if entry in ready]
+    assert 0 < len(ahead) < count
 
 
 def test_payments_from_many_files_are_fetched_together_and_each_names_its_own(db, django_assert_num_queries):
