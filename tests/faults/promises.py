@@ -11,6 +11,8 @@ from tests.faults.workload import LIMIT, Row
 from tests.visitor import email_of
 
 # The last link of a chain only: Django, for one, is handling a KeyError whenever it fetches a related row.
+# A model's rubbish is caught and named, and shows in the log only if an outage then keeps that from being stored.
+CAUGHT = re.compile(r"(?m)^json\.decoder\.JSONDecodeError.*\n\nThe above exception was the direct cause.*")
 FAILURE = re.compile(
     r"^(?:[\w.]+\.)?(\w+(?:Error|Exception|Timeout|Exist|Returned|Detected))\b.*$(?!\n\nDuring handling)", re.MULTILINE
 )
@@ -120,7 +122,8 @@ def the_audit_chain_verifies(site, told):
 
 def only_outages_were_logged(site, told):
     # PostgreSQL takes the trial's way of filling a disk for an internal error.
-    failures = (found for found in FAILURE.finditer(site.log.read_text()) if "File too large" not in found[0])
+    log = CAUGHT.sub("", site.log.read_text())
+    failures = (found for found in FAILURE.finditer(log) if "File too large" not in found[0])
     yield from {f"The log has {found[0]}" for found in failures if found[1] not in OUTAGES}
 
 
