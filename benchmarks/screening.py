@@ -27,7 +27,6 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import django
-import psycopg
 
 from benchmarks.ledger import Ledger
 
@@ -46,6 +45,10 @@ class Took(NamedTuple):
     def __str__(self) -> str:
         return f"{self.seconds:.3g} s ({self.processor:.3g} s of processor)"
 
+    def then(self, other: "Took") -> "Took":
+        seconds, processor = self.seconds + other.seconds, self.processor + other.processor
+        return Took(seconds, processor, max(self.megabytes, other.megabytes))
+
 
 @contextmanager
 def installation() -> Iterator[None]:
@@ -61,6 +64,8 @@ def database() -> Iterator[None]:
     if not (url := os.environ.get("DATABASE_URL")):
         yield
         return
+    import psycopg  # here, so that it takes none of the memory that is measured on SQLite
+
     name = f"countersign_benchmark_{uuid4().hex}"
     with psycopg.connect(url, autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
@@ -122,22 +127,36 @@ def history_of_a_sister(number: int, rows: int) -> bytes:
     return Ledger(seed=number).csv(rows, FIRST_DAY, FIRST_DAY + timedelta(11 * DAYS_A_FILE))
 
 
-def screen(*files: bytes) -> Took:
-    """From the file's bytes to every verdict stored. Of several files, the median."""
+def store(data: bytes) -> Took:
+    """From the file's bytes to a batch that waits for its checks."""
     from compliance.actions import uploads
-    from compliance.dispatch import jobs
     from compliance.intake.upload import Upload
-    from compliance.models import Batch, PolicyVersion
+    from compliance.models import PolicyVersion
+
+    return timed(lambda: uploads.submit(Upload.read(data, "run.csv", PolicyVersion.current().policy), by=None))
+
+
+def check(size: int) -> Took:
+    """From there to every verdict stored."""
+    from compliance.dispatch import jobs
+    from compliance.models import Batch
     from compliance.tasks import screen as task
 
-    def see_through(data: bytes) -> None:
-        batch = uploads.submit(Upload.read(data, "run.csv", PolicyVersion.current().policy), by=None)
-        task.run(jobs.claim(jobs.due().filter(kind="screen", subject=batch.pk)))
-        batch.refresh_from_db()
-        if batch.state == Batch.State.SCREENING or batch.size != data.count(b"\n") - 1:
-            raise RuntimeError(f"{batch} was not screened whole")
+    took = timed(lambda: task.run(jobs.claim(jobs.due().filter(kind="screen"))))
+    batch = Batch.objects.latest("pk")
+    if batch.state == Batch.State.SCREENING or batch.size != size:
+        raise RuntimeError(f"{batch} was not screened whole")
+    return took
 
-    runs = [timed(lambda data=data: see_through(data)) for data in files]
+
+def screen_large(data: bytes) -> Took:
+    """In two processes, as the product does it."""
+    return apart(store, data).then(apart(check, data.count(b"\n") - 1))
+
+
+def screen(*files: bytes) -> Took:
+    """In this process. Of several files, the median."""
+    runs = [store(data).then(check(data.count(b"\n") - 1)) for data in files]
     return Took(*map(median, zip(*runs, strict=True)))
 
 
@@ -150,7 +169,7 @@ def floor(data: bytes) -> Took:
     def rows() -> list[list[str]]:
         return list(csv.reader(io.StringIO(data.decode())))[1:]
 
-    def store() -> None:
+    def write() -> None:
         insert(Payment, columns, [(*row[:4], row[5], *rest) for row, rest in zip(rows(), derived, strict=True)])
 
     batch = Batch.objects.imports().last()
@@ -163,7 +182,7 @@ def floor(data: bytes) -> Took:
         for number, (_, vendor, invoice, _, amount, _) in enumerate(rows())
         for cents in [int(amount.replace(".", ""))]
     ]
-    took = timed(store)
+    took = timed(write)
     discard(batch.pk)
     return took
 
@@ -200,12 +219,12 @@ def measure(history: int, companies: int) -> None:
     report(f"{SMALL} payments against {history:,} of history and against {large:,}", late, early, 2)
 
     shorter, longer = (ledger.csv(size, *calendar.take(30)) for size in (tenth, large))
-    quick, least, slow = apart(screen, shorter), apart(floor, longer), apart(screen, longer)
+    quick, least, slow = screen_large(shorter), apart(floor, longer), screen_large(longer)
     report(f"{large:,} payments against {history:,} of history, beside the floor", slow, least, 4)
     print(f"Their peak memory: {slow.megabytes:.0f} MB; target 500, {'holds' if slow.megabytes <= 500 else 'MISSED'}")
     report(f"{large:,} payments beside {tenth:,}", slow, quick, 13)
 
-    quick, slow = (apart(screen, ledger.csv_of_one_amount(size, *calendar.take(30))) for size in (tenth, large))
+    quick, slow = (screen_large(ledger.csv_of_one_amount(size, *calendar.take(30))) for size in (tenth, large))
     report(f"{large:,} payments beside {tenth:,}, of one vendor and one amount", slow, quick, 13)
 
 

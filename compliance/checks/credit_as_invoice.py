@@ -7,7 +7,6 @@ from itertools import chain
 
 from compliance.checks.entry import LIVE, Entry
 from compliance.checks.finding import Finding
-from compliance.checks.habits import memo_key
 from compliance.checks.setting import Check, Setting
 from compliance.checks.wording import day, money
 
@@ -24,8 +23,8 @@ def prepare(setting: Setting) -> Check:
 
     credits = {same_paper(e): e for e in every() if e.amount < 0 and e.invoice_key and e.standing in LIVE}
     credited = {entry.invoice_key for entry in credits.values()}
-    numbered = (entry for entry in every() if entry.invoice_key in credited)
-    invoices = Counter(same_paper(entry) for entry in numbered if entry.amount > 0 and entry.standing in LIVE)
+    papers = (same_paper(e) for e in every() if e.invoice_key in credited and e.amount > 0 and e.standing in LIVE)
+    invoices = Counter(paper for paper in papers if paper in credits)
 
     def check(payment: Entry) -> Finding | None:
         credit = credits.get(same_paper(payment)) if payment.invoice_key in credited else None
@@ -49,6 +48,6 @@ def _calls_itself_a_credit(payment: Entry, setting: Setting) -> str:
     """Unless this vendor's invoices often do."""
     if _NUMBER.match(payment.invoice) and not any(_NUMBER.match(e.invoice) for e in setting.habits(payment).recent):
         return payment.invoice
-    if _MEMO.match(payment.memo) and memo_key(payment.memo) not in setting.habits(payment).memos:
+    if _MEMO.match(payment.memo) and not setting.habits(payment).has_had_memo(payment.memo):
         return payment.memo
     return ""

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from compliance.checks import keys
-from compliance.checks.parties import Party
+from compliance.checks.parties import Party, name_width, parties_in
+from compliance.checks.references import references_in
 
 
 class Standing(StrEnum):
@@ -47,12 +48,8 @@ class Entry:
     invoice_key: str = field(default="", repr=False)
     account_key: str = field(default="", repr=False)
 
-    references: tuple[str, ...] = field(default=(), kw_only=True)
-
-    # For the sanctions check and approval rules, so left out once it is paid.
-    extra: Mapping[str, str] | None = field(default=None, kw_only=True, repr=False)  # its row's other columns
-    parties: tuple[Party, ...] = field(default=(), kw_only=True)
-    name_width: int = field(default=0, kw_only=True)
+    # Its row's other columns. Once it is paid, only a bank file's are fetched.
+    extra: Mapping[str, str] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if self.vendor_key:
@@ -65,6 +62,18 @@ class Entry:
     def trusted(self) -> bool:
         """Whether it may make a vendor, account, credit or habit known. An upload alone never does."""
         return self.standing in TRUSTED and not self.doubted
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        return references_in(self.format, self.extra) if self.extra else ()
+
+    @property
+    def parties(self) -> tuple[Party, ...]:
+        return parties_in(self.extra) if self.extra else ()
+
+    @property
+    def name_width(self) -> int:
+        return name_width(self.format, self.extra or {})
 
     def days_from(self, other: "Entry") -> int:
         return abs((self.date - other.date).days)

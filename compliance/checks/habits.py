@@ -54,9 +54,9 @@ class Habits:
                 return [each for each in self.recent if each.amount // 100 == units and each.amount != amount][-FEW:]
         return []
 
-    @cached_property
-    def memos(self) -> set[str]:
-        return set(map(memo_key, {entry.memo for entry in self.recent}))
+    def has_had_memo(self, memo: str) -> bool:
+        """Lately, and but for its figures."""
+        return memo_key(memo) in (memo_key(entry.memo) for entry in reversed(self.recent))
 
     @cached_property
     def is_placeholder(self) -> bool:

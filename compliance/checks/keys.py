@@ -61,6 +61,8 @@ def vendor_key(name: str) -> str:
 
 def plain(text: str) -> str:
     """Only the capitals and digits."""
+    if text.isascii() and text.isdigit():
+        return text
     text = (text if text.isascii() else anyascii(text)).upper()
     return text if text.isalnum() else text.encode().translate(None, _NOT_PLAIN).decode()
 

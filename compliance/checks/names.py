@@ -39,7 +39,7 @@ def is_cut_from(short: str, full: str, room: int) -> bool:
     return room - 1 <= len(short) <= room and len(full) > len(short) and vendor_key(full[:room]) == vendor_key(short)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def alike(one: str, other: str) -> bool:
     """Whether two names could be one business: mistyped, cut short, reordered, abbreviated or with a word added."""
     short, long = sorted((vendor_key(one), vendor_key(other)), key=len)

@@ -5,7 +5,6 @@ from functools import cache
 
 from compliance.checks.entry import Entry
 from compliance.checks.finding import Finding
-from compliance.checks.habits import memo_key
 from compliance.checks.keys import words
 from compliance.checks.setting import Check, Setting
 
@@ -31,7 +30,7 @@ def prepare(setting: Setting) -> Check:
         return _ANNOUNCEMENT.search(" ".join(words(memo))) is not None
 
     def check(payment: Entry) -> Finding | None:
-        if not (payment.memo and announces(payment.memo)) or memo_key(payment.memo) in setting.habits(payment).memos:
+        if not (payment.memo and announces(payment.memo)) or setting.habits(payment).has_had_memo(payment.memo):
             return None
         reason = f"The memo “{payment.memo}” speaks of new bank details. Confirm them on a number that you already had."
         return Finding("new_details", reason, group=f"details:{setting.vendors.key_of(payment)}")

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from compliance.checks.catalogue import ALSO_FOR_CREDITS, CATALOGUE
 from compliance.checks.entry import Entry
 from compliance.checks.finding import Finding, Verdict
-from compliance.checks.habits import Habits, memo_key
+from compliance.checks.habits import Habits
 from compliance.checks.past import Past
 from compliance.checks.policy import Mode, Policy
 from compliance.checks.setting import Check, Setting
@@ -55,4 +55,4 @@ def _is_routine(entry: Entry, habits: Habits) -> bool:
     amounts = habits.amounts.get(entry.currency)
     if not amounts or entry.amount > amounts[-1] * ROUTINE_TIMES_MOST:
         return False
-    return not entry.memo or memo_key(entry.memo) in habits.memos
+    return not entry.memo or habits.has_had_memo(entry.memo)

@@ -27,7 +27,7 @@ _STATEMENT = re.compile(r"\b(statement|stmt|kontoauszug)\b", re.IGNORECASE)
 
 
 def prepare(setting: Setting) -> Check:
-    times = Counter(map(_sum_of, setting.entries))
+    rates = {rate for rate, times in Counter(map(_sum_of, setting.entries)).items() if times > 1}
 
     @cache
     def paid(payee: Payee) -> list[Entry]:
@@ -41,7 +41,7 @@ def prepare(setting: Setting) -> Check:
         if payment.amount * 10 < setting.general_limit(payment.currency):
             return None
         habits = setting.habits(payment)
-        is_a_rate = payment.amount in habits.amounts.get(payment.currency, ()) or times[_sum_of(payment)] > 1
+        is_a_rate = payment.amount in habits.amounts.get(payment.currency, ()) or _sum_of(payment) in rates
         looks_like_one = _looks_like_a_statement(payment, habits)
         if habits.is_placeholder or not (looks_like_one or (_has_cents(payment) and not is_a_rate)):
             return None

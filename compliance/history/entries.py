@@ -11,8 +11,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from compliance.checks import Entry, Standing
-from compliance.checks.parties import name_width, parties_in
-from compliance.checks.references import BANK_FORMATS, references_in
+from compliance.checks.references import BANK_FORMATS
 from compliance.history import sql
 from compliance.models import Batch, Payment, Status
 from compliance.models.bulk import chunks
@@ -53,20 +52,17 @@ def with_ids(ids: Iterable[int]) -> list[Entry]:
 
 def _entries(rows: list[tuple[Any, ...]]) -> Iterator[Entry]:
     batches = Batch.objects.filter(pk__in={row[1] for row in rows}).values_list("pk", "name", "format")
-    files = {pk: (pk, name, format, name_width(format, {})) for pk, name, format in batches}
-    values: dict[str, str] = {}  # there can be half a million entries, so equal values are shared
+    files = {pk: (pk, name, format) for pk, name, format in batches}
+    values: dict[Any, Any] = {}  # there can be half a million entries, so equal values are shared
     shared = values.setdefault
     for (pk, batch, number, vendor, vendor_id, amount, currency, day, invoice, invoice_day, memo, account, routing,
-         status, decided_by, vouches, vendor_key, invoice_key, account_key, stored_extra) in rows:  # fmt: skip
-        batch, name, format, width = files[batch]
+         status, decided_by, vouches, vendor_key, invoice_key, account_key, extra) in rows:  # fmt: skip
+        batch, name, format = files[batch]
         standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, _OPEN)
-        entry = Entry(
-            pk, name, number, intern(vendor), amount, intern(currency), stored_day(day), intern(vendor_id), invoice,
-            invoice_day and stored_day(invoice_day), shared(memo, memo), shared(account, account), routing, standing,
-            format, batch, not vouches and standing is _PAID, decided_by is not None, intern(vendor_key),
-            invoice if invoice_key == invoice else invoice_key, account_key, name_width=width,
+        yield Entry(
+            pk, name, number, intern(vendor), shared(amount, amount), intern(currency), stored_day(day),
+            intern(vendor_id), invoice, invoice_day and stored_day(invoice_day), shared(memo, memo),
+            shared(account, account), routing, standing, format, batch, not vouches and standing is _PAID,
+            decided_by is not None, intern(vendor_key), invoice if invoice_key == invoice else invoice_key,
+            account_key, extra and json.loads(extra),
         )  # fmt: skip
-        if stored_extra and (extra := json.loads(stored_extra)):
-            entry.extra, entry.references = extra, references_in(format, extra)
-            entry.name_width, entry.parties = name_width(format, extra), () if standing is _PAID else parties_in(extra)
-        yield entry

@@ -8,8 +8,6 @@ from pathlib import PureWindowsPath
 
 from compliance import intake
 from compliance.checks import Entry, Policy, Standing
-from compliance.checks.parties import name_width, parties_in
-from compliance.checks.references import references_in
 
 
 @dataclass(frozen=True)
@@ -59,10 +57,7 @@ class Upload:
                 memo=row.memo,
                 account=row.account,
                 routing=row.routing,
-                references=references_in(self.reading.format, row.extra),
                 extra=row.extra,
-                parties=parties_in(row.extra),
-                name_width=name_width(self.reading.format, row.extra),
             )
             for number, row in enumerate(self.reading.payments, after + 1)
         ]

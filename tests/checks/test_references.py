@@ -7,6 +7,7 @@ import pytest
 from compliance import history
 from compliance.actions.uploads import import_history
 from compliance.checks import Policy
+from compliance.checks.references import IDENTIFICATION
 from compliance.intake.upload import Upload
 from compliance.intake.values.references import invoice_in
 from compliance.models import Payment
@@ -25,7 +26,7 @@ def test_invoice_number_is_found_in_text(text):
 
 
 def test_reference_is_compared_with_an_invoice_number_either_way():
-    sent = {"format": "nacha", "references": ("7741",)}
+    sent = {"format": "nacha", "extra": {IDENTIFICATION: "7741"}}
     assert rule(due(amount="500", **sent), paid("7741", "500")) == "number_left_out"
     assert rule(due("7741", "500"), paid(amount="500", **sent)) == "number_left_out"
     assert rule(due("7742", "500"), paid(amount="500", **sent)) is None
@@ -33,13 +34,13 @@ def test_reference_is_compared_with_an_invoice_number_either_way():
 
 @pytest.mark.parametrize("format", ["nacha", "pain.001"])
 def test_reference_names_one_bill_until_other_payments_have_it(format):
-    sent = {"format": format, "references": ("7741",)}
+    sent = {"format": format, "extra": {IDENTIFICATION: "7741"}}
     assert rule(due(**sent), paid(**sent)) == "no_numbers"
     assert rule(due(**sent), paid(amount="88.10", day=-50, **sent), paid(**sent)) is None
 
 
 def test_round_fee_under_what_may_be_the_vendors_number_passes():
-    sent = {"format": "nacha", "references": ("7741",), "amount": "500"}
+    sent = {"format": "nacha", "extra": {IDENTIFICATION: "7741"}, "amount": "500"}
     assert rule(due(**sent), paid(**sent)) is None
 
 

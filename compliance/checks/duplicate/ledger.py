@@ -1,7 +1,7 @@
 """The earlier payments that one could be a repeat of. The work for each payment is bounded."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from datetime import date
 from itertools import chain
@@ -35,7 +35,8 @@ class Ledger:
         self._indexes: dict[Hashable, PaymentIndex] = {}
         self._by_vendor: dict[str, list[Entry]] = defaultdict(list)  # the past, by amount and then by date
         self._dates = equal_amount_dates(batch) if batch else (date.min, date.max)
-        sought, rejected = set(chain.from_iterable(map(numbers.lookup_keys, batch))), Standing.REJECTED
+        sought, rejected = Counter(chain.from_iterable(map(numbers.lookup_keys, batch))), Standing.REJECTED
+        self._sought_by_several = {key for key, times in sought.items() if times > 1}
         for entry in sorted((entry for entry in past if entry.standing is not rejected), key=DATE):
             if entry.invoice_key in sought:
                 self._lists.setdefault(entry.invoice_key, []).append(entry)
@@ -60,7 +61,7 @@ class Ledger:
         return entries[min(start, last) : min(end, last)] + entries[last:]
 
     def add(self, entry: Entry) -> None:
-        if entry.invoice_key:
+        if entry.invoice_key in self._sought_by_several:
             self._insert(entry, entry.invoice_key, self._lists.setdefault(entry.invoice_key, []))
         self._insert(entry, (entry.vendor_key, entry.amount), self._equal(entry.vendor_key, entry.amount))
 

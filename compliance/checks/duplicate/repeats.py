@@ -111,7 +111,8 @@ def _has_one_bills_reference(evidence: Evidence, pair: Pair) -> bool:
     if payment.format not in BANK_FORMATS:
         return False
     rest = [entry for entry in evidence.habits.recent if entry is not other]
-    shared = set(payment.references).intersection(other.references).difference(*(each.references for each in rest))
+    in_both = set(payment.references).intersection(other.references)
+    shared = {key for key in in_both if not any(key in each.references for each in rest)}
     if shared and (payment.format == "pain.001" or any(entry.references for entry in rest)):
         return True
     is_in_text = payment.memo == other.memo and numbers.quoted(payment.memo) and all(e.memo != other.memo for e in rest)
