@@ -99,7 +99,7 @@ class Office:
                 "queue, filtered": f"/queue/?{narrowed}",
                 "payment": f"/payments/{pk}/",
                 "batch": f"/batches/{batch}/",
-                "batch's payments": f"/batches/{batch}/payments/?after={row}",
+                "batch's payments": f"/batches/{batch}/payments/?page={row // 50 + 1}",
                 "batch's payments, filtered": f"/batches/{batch}/payments/?{narrowed}",
                 "search": f"/search/?q={quote(text)}",
                 "overview": "/",

@@ -24,6 +24,12 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(LIBRARIES.split())
 
 
+def can_fork(environment):
+    """In a test, and unless it sets what an interpreter reads as it starts."""
+    own = (name for name, value in environment.items() if value != os.environ.get(name))
+    return "PYTEST_VERSION" in os.environ and not any(name.startswith(("PYTHON", "LC_", "LANG")) for name in own)
+
+
 class Forked:
     """As much of `subprocess.Popen` as the tests use."""
 

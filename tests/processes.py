@@ -22,7 +22,7 @@ from uuid import uuid4
 import psycopg
 import pytest
 
-from tests.forking import Forked
+from tests.forking import Forked, can_fork
 
 ROOT = Path(__file__).parent.parent
 CHECKOUT = (sys.executable, ROOT / "manage.py")
@@ -141,9 +141,11 @@ class Site:
 
     def manage(self, *arguments, check=True):
         with tempfile.NamedTemporaryFile("w+") as stdout, tempfile.NamedTemporaryFile("w+") as stderr:
-            self.processes.append(process := self._start(arguments, stdout=stdout, stderr=stderr))
-            status = process.wait(PATIENCE)
-            self.processes.remove(process)
+            process = self._start(arguments, stdout=stdout, stderr=stderr)
+            try:
+                status = process.wait(PATIENCE)
+            finally:
+                process.send_signal(signal.SIGKILL)
             done = subprocess.CompletedProcess(arguments, status, *(Path(f.name).read_text() for f in (stdout, stderr)))
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -163,7 +165,7 @@ class Site:
         return re.findall(r"https?://\S+/join/[\w-]+/", self.log.read_text())[-1]
 
     def _start(self, arguments, **outputs):
-        start = Forked if self.is_the_checkout and "PYTEST_VERSION" in os.environ else subprocess.Popen
+        start = Forked if self.is_the_checkout and can_fork(self.environment) else subprocess.Popen
         return start([*self.program, *map(str, arguments)], cwd=self.home, env=self.environment, **outputs)
 
     def _answers(self):

@@ -1,7 +1,6 @@
 """Storing what the checks found. Call these only from inside an action."""
 
-from itertools import groupby
-from operator import itemgetter
+from collections import defaultdict
 
 from compliance.actions import conversations
 from compliance.actions.audit import RULES
@@ -34,10 +33,12 @@ def store(found: ByPayment) -> None:
 
 
 def _file_under_questions(ids: list[int]) -> None:
-    stored = Finding.objects.filter(payment__in=ids).order_by("payment", "pk")
-    rows = stored.values_list("payment", "payment__question", "check_name", "group")
-    questions = [(question_of(row[2:] for row in own), *was) for was, own in groupby(rows, itemgetter(0, 1))]
-    update(Payment, ["question"], [(now, pk) for now, pk, before in questions if now != before])
+    findings = defaultdict(list)
+    stored = Finding.objects.filter(payment__in=ids).values_list("payment", "payment__question", "check_name", "group")
+    for pk, before, check, group in stored:
+        findings[pk, before].append((check, group))
+    changes = [(now, pk) for (pk, before), own in findings.items() if (now := question_of(own)) != before]
+    update(Payment, ["question"], changes)
 
 
 def send_back(found: ByPayment, why: str) -> None:

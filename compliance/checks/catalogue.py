@@ -15,7 +15,7 @@ class Registration(NamedTuple):
     prepare: str | None = "{name}:prepare"
 
 
-# Strongest first: findings are listed in this order.
+# Strongest first: findings are listed in this order. A payment keeps its question until it gets another finding.
 CATALOGUE = (
     Registration("sanctions", "Sanctions match", for_credits=True),
     Registration("employee_account", "Employee's account", needs="account"),

@@ -59,10 +59,10 @@ def _entries(rows: list[tuple[Any, ...]]) -> Iterator[Entry]:
          status, decided_by, vouches, vendor_key, invoice_key, account_key, extra) in rows:  # fmt: skip
         batch, name, format = files[batch]
         standing = (_BY_A_PERSON if decided_by else _BY_THE_RULES).get(status, _OPEN)
+        invoice_key = invoice if invoice_key == invoice else invoice_key  # one string for both
         yield Entry(
             pk, name, number, intern(vendor), shared(amount, amount), intern(currency), stored_day(day),
             intern(vendor_id), invoice, invoice_day and stored_day(invoice_day), shared(memo, memo),
             shared(account, account), routing, standing, format, batch, not vouches and standing is _PAID,
-            decided_by is not None, intern(vendor_key), invoice if invoice_key == invoice else invoice_key,
-            account_key, extra and json.loads(extra),
+            decided_by is not None, intern(vendor_key), invoice_key, account_key, extra and json.loads(extra),
         )  # fmt: skip

@@ -37,7 +37,7 @@ def among(column: str, values: Sequence[str | int]) -> tuple[str, str]:
     return condition, json.dumps(values)
 
 
-def each_of(values: Collection[int] | Collection[str]) -> RawSQL:
+def each_of(values: Collection[str | int]) -> RawSQL:
     """For `__in`, where there may be more than a statement can have parameters."""
     if connection.vendor == "postgresql":
         return RawSQL(f"SELECT json_array_elements_text(%s)::{_type(next(iter(values), 0))}", [json.dumps([*values])])

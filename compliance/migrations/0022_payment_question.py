@@ -1,21 +1,24 @@
-from itertools import groupby
-from operator import itemgetter
-
 from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.models.functions import NullIf
 
-from compliance.checks.catalogue import question_of
+STRONGEST_FIRST = """
+    sanctions employee_account bank_change group_account duplicate group_duplicate paid_already invoice_account
+    invoice_mismatch invoice_missing correction previously_rejected lookalike_vendor shared_account invalid_account
+    new_country first_account missing_account new_details statement_total credit_as_invoice split_payment
+    unusual_spending unusual_amount over_limit second_limit vague_memo near_limit new_vendor agent agent_invoice
+    baseline approval_rule sample
+""".split()  # noqa: SIM905
 
 
 def file_under_questions(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
-    findings = apps.get_model("compliance", "Finding")._base_manager.order_by("payment", "pk")
-    rows = findings.values_list("payment", "check_name", "group").iterator()
-    questions = [(question_of(row[1:] for row in own), pk) for pk, own in groupby(rows, itemgetter(0))]
-    with editor.connection.cursor() as cursor:
-        cursor.executemany(
-            "UPDATE compliance_payment SET question = %s WHERE id = %s", [row for row in questions if row[0]]
-        )
+    strength = models.Case(*(models.When(check_name=name, then=place) for place, name in enumerate(STRONGEST_FIRST)))
+    findings = apps.get_model("compliance", "Finding")._base_manager
+    strongest = findings.filter(payment=models.OuterRef("pk")).order_by(strength, "pk").values("group")[:1]
+    grouped = findings.exclude(group="").values("payment")
+    payments = apps.get_model("compliance", "Payment")._base_manager.filter(pk__in=grouped)
+    payments.update(question=NullIf(models.Subquery(strongest), models.Value(""), output_field=models.TextField()))
 
 
 class Migration(migrations.Migration):

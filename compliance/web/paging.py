@@ -28,10 +28,22 @@ class Page(paginator.Page[Any]):
 
 
 def page_of(
-    rows: Any, request: HttpRequest, parameter: str = "page", *, size: int | None = None, without: Collection[str] = ()
+    rows: Any,
+    request: HttpRequest,
+    parameter: str = "page",
+    *,
+    size: int | None = None,
+    count: int | None = None,
+    without: Collection[str] = (),
 ) -> Page:
-    """Each list on a page has its own `parameter`. The links keep the rest of the address, `without` some."""
-    found = paginator.Paginator(rows, size or PAGE).get_page(request.GET.get(parameter))
+    """Each list on a page has its own `parameter`. The links keep the rest of the address, `without` some.
+
+    Rows whose `count` is known are not counted again.
+    """
+    pages = paginator.Paginator(rows, size or PAGE)
+    if count is not None:
+        pages.count = count
+    found = pages.get_page(request.GET.get(parameter))
     page = Page(list(found), found.number, found.paginator)
     page.parameter, page.query = parameter, request.GET.copy()
     for name in without:

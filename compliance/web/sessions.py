@@ -7,28 +7,32 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.backends.base import SessionBase, UpdateError
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.exceptions import SessionInterrupted
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 from django.utils import timezone
 
 from compliance.actions.permissions import May
 from compliance.web.access import Request, needs
-from compliance.web.middleware import Respond
 
 BEGAN = "began"
 NOTED_EVERY = timedelta(seconds=20)  # so that opening a page is not a write each time
 
 
-class TimeOut:
-    def __init__(self, respond: Respond) -> None:
-        self.respond = respond
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.respond(request)
-        if SESSION_KEY in request.session and (BEGAN not in request.session or _shows_presence(request)):
-            _extend(request.session)
-        return response
+class TimeOut(SessionMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        session = request.session
+        has_news = session.modified
+        if SESSION_KEY in session and (BEGAN not in session or _shows_presence(request)):
+            _extend(session)
+        try:
+            return super().process_response(request, response)
+        except SessionInterrupted:
+            if has_news:
+                raise
+            return response  # as on a full disk. What was asked for is done, and the next request can extend it.
 
 
 @needs(May.READ)
@@ -47,14 +51,8 @@ def _extend(session: SessionBase) -> None:
     began = datetime.fromisoformat(session.setdefault(BEGAN, now.isoformat()))
     end = min(now + settings.SESSION_IDLE, began + settings.SESSION_LONGEST)
     # Signing in sets an expiry that each write would move on, so a session that has changed gets a fixed one.
-    if session.modified:
+    if session.modified or abs(end - session.get_expiry_date()) > NOTED_EVERY:
         session.set_expiry(end)
-    elif abs(end - session.get_expiry_date()) > NOTED_EVERY:
-        session.set_expiry(end)
-        try:
-            session.save()
-        except UpdateError:  # as on a full disk. Left to itself, Django would call the request a bad one.
-            session.modified = False
 
 
 urlpatterns = [path("account/present/", present, name="present")]

@@ -65,17 +65,18 @@ def _waiting_in(companies: list[Company]) -> list[tuple[Company, int]]:
 
 
 def _office() -> QuerySet[Any]:
-    return Company.objects.filter(pk=current_id()).values_list(
-        _whole("SUM", Tally.objects.filter(status=Status.NEEDS_REVIEW), "count"),
-        _whole("SUM", Tally.objects.filter(status=Status.HELD), "count"),
-        _whole("COUNT", Proposal.waiting()) + _whole("COUNT", PolicyVersion.proposed()),
-        _whole("COUNT", BankException.objects.open()),
-        Exists(BankFile.objects.all()),
-        Exists(InvoiceFile.objects.all()),
-        Exists(Alert.objects.all()),
-        Exists(Company.objects.filter(pk__gt=FIRST)),
-        Subquery(ModelSetting.objects.order_by("pk").values("name")[:1]),
+    figures = Company.objects.filter(pk=current_id()).annotate(
+        waiting=_whole("SUM", Tally.objects.filter(status=Status.NEEDS_REVIEW), "count"),
+        held=_whole("SUM", Tally.objects.filter(status=Status.HELD), "count"),
+        to_sign=_whole("COUNT", Proposal.waiting()) + _whole("COUNT", PolicyVersion.proposed()),
+        exceptions=_whole("COUNT", BankException.objects.open()),
+        has_statements=Exists(BankFile.objects.all()),
+        has_invoices=Exists(InvoiceFile.objects.all()),
+        has_alerts=Exists(Alert.objects.all()),
+        has_sisters=Exists(Company.objects.filter(pk__gt=FIRST)),
+        model=Subquery(ModelSetting.objects.order_by("pk").values("name")[:1]),
     )
+    return figures.values_list(*Office._fields)
 
 
 def _waiting_by_company() -> QuerySet[Any]:
@@ -95,5 +96,5 @@ def _rows(query: Callable[[], QuerySet[Any]]) -> list[Any]:
 
 @cache
 def _statement(query: Callable[[], QuerySet[Any]], company: int) -> tuple[str, Any]:
-    """Written once for each company, as that takes twenty times as long as to run it."""
+    """Written once for each company, as that takes far longer than to run it. So it must not name the time."""
     return query().query.sql_with_params()

@@ -1,5 +1,5 @@
 // A picture of the next payment, made while this one is read. It covers the pane from the key until the real one is there.
-// Nothing in it can be pressed or found, so a decision is only ever about what the server has just sent.
+// Nothing in it can be pressed or found. Whoever shows it must put what it covers out of reach too.
 
 const AFTER = 150; // someone who is only passing through needs no picture
 
@@ -17,8 +17,13 @@ export function prepare(url) {
   if (url && url !== pictured) waiting = setTimeout(() => take(url), AFTER);
 }
 
+// Gives whether there was such a picture to show.
 export function show(url) {
-  cover?.classList.toggle("shown", Boolean(url) && url === pictured);
+  return cover?.classList.toggle("shown", Boolean(url) && url === pictured) ?? false;
+}
+
+export function forget() {
+  pictured = undefined;
 }
 
 async function take(url) {

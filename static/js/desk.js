@@ -13,13 +13,13 @@ let selected = $("[data-payment]")?.dataset.payment;
 let place = 0; // where the selection was last seen in the list
 let deciding = false;
 
-const addressOf = (id) => id && pane.dataset.pattern.replace("0", id);
+const addressOf = (id) => id && pane.dataset.pattern.replace("/0/", `/${id}/`);
+const nextRow = (past = [selected]) => rows().slice(place).find((row) => !past.includes(row.dataset.row));
 
 function lookAhead() {
-  const next = pane.offsetParent && addressOf(rows()[place + 1]?.dataset.row);
-  if (pane.ariaBusy) return ahead.show(pane.dataset.region);
-  ahead.show(deciding && next);
-  if (!deciding) ahead.prepare(next);
+  const next = pane.offsetParent && addressOf(nextRow()?.dataset.row);
+  pane.inert = ahead.show(pane.ariaBusy ? pane.dataset.region : deciding && next);
+  if (!pane.ariaBusy && !deciding) ahead.prepare(next);
 }
 
 function setDeciding(now) {
@@ -103,8 +103,7 @@ function moveOn(outcome) {
   const note = document.getElementById(`note-${selected}`);
   if (note && ids.includes(selected)) note.value = "";
   if (!$("#queue")) return refresh(pane);
-  const others = (list) => list.filter((row) => !ids.includes(row.dataset.row));
-  const next = others(rows().slice(place))[0] ?? others(rows()).at(-1);
+  const next = nextRow(ids) ?? rows().findLast((row) => !ids.includes(row.dataset.row));
   for (const row of rows()) if (gone.includes(row.dataset.row)) row.parentElement.remove();
   if (ids.includes(selected)) select(next?.dataset.row);
   refresh($("#queue"));
@@ -130,6 +129,11 @@ on("htmx:beforeSend", ({ target, detail }) => {
 });
 
 on("htmx:afterSettle", lookAhead);
+on("htmx:afterRequest", ({ target, detail }) => {
+  if (target !== pane || detail.successful) return;
+  ahead.forget();
+  lookAhead();
+});
 on("htmx:afterSwap", ({ target }) => {
   if (target.id === "notices") readNotice();
   if (target.id === "confirm") target.showModal();

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db import OperationalError, connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -60,6 +61,13 @@ def test_a_page_opens_although_its_visit_cannot_be_noted(rita, wait):
     wait(5)
     with connection.execute_wrapper(full_disk):
         assert rita.get(reverse("queue")).status_code == 200
+
+
+def test_a_visit_that_extends_a_session_writes_it_once(rita, wait):
+    wait(5)
+    with CaptureQueriesContext(connection) as queries:
+        rita.get(reverse("queue"))
+    assert sum(query["sql"].startswith("UPDATE") for query in queries) == 1
 
 
 def test_a_session_ends_twelve_hours_after_the_sign_in_however_busy(rita, wait):

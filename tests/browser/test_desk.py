@@ -111,3 +111,13 @@ def test_on_a_phone_a_payment_opens_as_a_page_and_can_be_decided(site, open_tab)
     stamp = phone.go("/batches/1/").page.locator("time").first
     hour = int(stamp.get_attribute("datetime")[11:13])
     expect(stamp).to_contain_text(f"{(hour + 9) % 24:02}:")
+
+
+def test_the_keys_work_in_a_company_whose_number_has_a_zero(site, ada):
+    site.sql("INSERT INTO compliance_company VALUES (10, 'Birch', '[]', false, '[]')")
+    columns = "user_id, role, is_active, still_counts, in_a_group"
+    roles = "compliance_membership"
+    site.sql(f"INSERT INTO {roles} (company_id, {columns}) SELECT 10, {columns} FROM {roles}")
+    ada.choose("/c/10/batches/new/", large(*VENDORS[:2])).confirm_upload()
+
+    ada.go("/c/10/queue/").has_queue(*VENDORS[:2]).shows(VENDORS[0]).press("j").shows(VENDORS[1])

@@ -121,7 +121,9 @@ def test_the_next_payment_shows_before_the_server_answers_and_a_refusal_brings_t
     expect(desk.shows(VENDORS[0]).page.get_by_label("Note")).to_have_value("Looked at")
 
     with delayed(desk, "/payments/2/"):
+        page.get_by_role("button", name="Comment").focus()
         desk.press("j")
         expect(cover).to_be_visible()
+        expect(page.locator("#pane :focus")).to_have_count(0)  # or Enter would press a button that nobody can see
     desk.shows(VENDORS[1])
     expect(cover).to_be_hidden()

@@ -58,7 +58,7 @@ def test_every_match_is_counted_and_can_be_reached(search):
 def test_matches_too_many_to_count_still_lead_on_to_the_last(search, monkeypatch):
     monkeypatch.setattr(paging, "PAGE", 1)
     imported(*(f"Harbor Paper,{n},{n}.00,2025-03-03,Gaskets" for n in range(1, 15)))
-    assert "1 to 1 of at least 10" in search("gaskets").text
+    assert "1 to 1 of at least 4" in search("gaskets").text
     assert "14 to 14 of 14" in search("gaskets", page=14).text
 
 

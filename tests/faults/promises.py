@@ -11,8 +11,8 @@ from tests.faults.workload import LIMIT, Row
 from tests.visitor import email_of
 
 # The last link of a chain only: Django, for one, is handling a KeyError whenever it fetches a related row.
-# A model's rubbish is caught and named, and shows in the log only if an outage then keeps that from being stored.
-CAUGHT = re.compile(r"(?m)^json\.decoder\.JSONDecodeError.*\n\nThe above exception was the direct cause.*")
+# A model's failure is caught and named, and shows in the log only if an outage then keeps that from being stored.
+CAUGHT = re.compile(r"(?m)^\S.*\n\nThe above exception .*\n\nTraceback.*\n(?: .*\n)+(?=agents\.model\.ModelError)")
 FAILURE = re.compile(
     r"^(?:[\w.]+\.)?(\w+(?:Error|Exception|Timeout|Exist|Returned|Detected))\b.*$(?!\n\nDuring handling)", re.MULTILINE
 )

@@ -34,6 +34,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.cursors.add(cursor := super().create_cursor(name))
         return cursor
 
+    def is_usable(self) -> bool:
+        """Django's own says yes after any error, such as a full disk, and then forgets the error."""
+        return not self.errors_occurred
+
     def _close(self) -> None:
         if self.idle and not (self.errors_occurred or self.connection.in_transaction):
             for cursor in self.cursors:

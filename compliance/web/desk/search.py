@@ -13,7 +13,7 @@ from compliance.web import paging
 from compliance.web.access import Request, needs
 
 VENDORS = 12
-PAGES_AHEAD = 10  # counting every payment that has a common word would take too long
+PAGES_AHEAD = 4  # counting every payment that has a common word would take too long
 
 
 @needs(May.READ)

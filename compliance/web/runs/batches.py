@@ -217,7 +217,8 @@ def _payments(request: Request, batch: Batch) -> HttpResponse:
         ids = filters.qs.values_list("pk", flat=True)
         shown = page_by_ids(ids, Payment.objects.with_decisions().with_found(), request)
     else:
-        shown = page_of(filters.qs.with_decisions().with_found(), request)
+        is_whole = not (filters.narrows or batch.replacement)
+        shown = page_of(filters.qs.with_decisions().with_found(), request, count=batch.size if is_whole else None)
     return page(request, batch, "runs/payments.html", filters=filters, payments=shown)
 
 
