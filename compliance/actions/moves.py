@@ -12,12 +12,18 @@ from compliance.dispatch import jobs, push
 from compliance.history.invoices import are_being_triaged
 from compliance.lifecycle.transitions import DECIDING, TRANSITIONS, UNDOING, Act, vouches
 from compliance.models import Batch, Decision, Event, Job, Payment, Status, Summary, Tally, User, Vendor, chain
-from compliance.models.bulk import chunks
+from compliance.models.bulk import chunks, returning
+from compliance.models.companies import current_id
 
 NAMED_HINTS = 50
 IN_REVIEW = frozenset({Status.NEEDS_REVIEW, Status.HELD})
 SCREENING_JOBS = ("screen", "match_invoices")
 TRIAGE_FIRST = 2**61  # its job's priority, as payments wait for it
+ADD_TO_TALLY = (
+    f"INSERT INTO {Tally._meta.db_table} AS tally (company_id, batch_id, status, currency, count, amount)"
+    " VALUES (%s, %s, %s, %s, %s, %s) ON CONFLICT (batch_id, status, currency)"
+    " DO UPDATE SET count = tally.count + excluded.count, amount = tally.amount + excluded.amount RETURNING id"
+)
 
 
 class Before(NamedTuple):
@@ -68,10 +74,7 @@ def add_to_tallies(batch_id: int, payments: Iterable[tuple[str, str, int]], sign
         counts[status, currency] += sign
         amounts[status, currency] += sign * amount
     for (status, currency), count in counts.items():
-        cell = {"batch_id": batch_id, "status": status, "currency": currency}
-        amount = amounts[status, currency]
-        if not Tally.objects.filter(**cell).update(count=F("count") + count, amount=F("amount") + amount):
-            Tally.objects.create(**cell, count=count, amount=amount)
+        returning(ADD_TO_TALLY, current_id(), batch_id, str(status), currency, count, amounts[status, currency])
 
 
 def refresh_vendors(keys: Collection[str]) -> None:

@@ -90,8 +90,8 @@ def _past(
         listed=lists.listed_vendors(search.vendor_keys, {account for _, account in paying}),
         has_history=bool(search.found) or Vendor.objects.filter(known=True, listed=False).exists(),
         to_employees=employees.among(paying, scope),
-        watchlist=lists.watchlist(),
-        cleared=lists.clearances(),
+        watchlist=(watchlist := lists.watchlist()),
+        cleared=frozenset() if watchlist is None else lists.clearances(),
         today=policy.today(),
     )
     if search.payments and set(OF_THE_GROUP).intersection(checks) and Company.are_several():

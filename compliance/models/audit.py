@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import models
 
-from compliance.models import chain
+from compliance.models import chain, prepared
 from compliance.models.batches import Batch
 from compliance.models.companies import Owned
 from compliance.models.payments import Payment
@@ -20,7 +20,7 @@ class AuditHead(Owned):
 
     @classmethod
     def current(cls) -> "AuditHead":
-        return cls.objects.first() or cls()
+        return prepared.first(cls, cls.objects.all) or cls()
 
 
 def event_kinds() -> Any:

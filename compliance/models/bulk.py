@@ -65,7 +65,7 @@ def update(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
 
 
 def returning(statement: str, *values: object) -> tuple[Any, ...] | None:
-    """The row that a statement returns, if any. For the few that run at every step of an agent."""
+    """The row that a statement returns, if any. For the few that run at every move, or every step of an agent."""
     with connection.cursor() as cursor:
         cursor.execute(statement, values)  # type: ignore[arg-type]
         return next(iter(cursor.fetchall()), None)

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from compliance.checks import Policy
+from compliance.models import prepared
 from compliance.models.companies import Owned
 from compliance.models.people import User
 
@@ -31,8 +32,11 @@ class PolicyVersion(Owned):
     @classmethod
     def current(cls) -> "PolicyVersion":
         """Until the first upload or change stores it, version 1 is the unsaved default."""
-        newest = cls.objects.filter(state=cls.State.IN_FORCE).order_by("-number").first()
-        return newest or cls(number=1, rules=Policy().model_dump(mode="json"))
+        return prepared.first(cls, cls._in_force) or cls(number=1, rules=Policy().model_dump(mode="json"))
+
+    @classmethod
+    def _in_force(cls) -> models.QuerySet["PolicyVersion"]:
+        return cls.objects.filter(state=cls.State.IN_FORCE).order_by("-number")[:1]
 
     @classmethod
     def proposed(cls) -> models.QuerySet["PolicyVersion"]:

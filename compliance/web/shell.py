@@ -1,11 +1,9 @@
 """What the frame round every page needs."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db import connection
 from django.db.models import Exists, F, Func, IntegerField, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
@@ -24,6 +22,7 @@ from compliance.models import (
     Status,
     Tally,
     User,
+    prepared,
 )
 from compliance.models.companies import FIRST, current_id
 
@@ -43,7 +42,7 @@ class Office(NamedTuple):
 
     @classmethod
     def now(cls) -> "Office":
-        office = cls(*_rows(_office)[0])
+        office = cls(*prepared.rows(_office)[0])
         return office._replace(model=settings.MODEL or office.model)
 
 
@@ -60,7 +59,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
 
 
 def _waiting_in(companies: list[Company]) -> list[tuple[Company, int]]:
-    counts = dict(_rows(_waiting_by_company))
+    counts = dict(prepared.rows(_waiting_by_company))
     return [(company, counts.get(company.pk, 0)) for company in companies]
 
 
@@ -86,15 +85,3 @@ def _waiting_by_company() -> QuerySet[Any]:
 def _whole(function: str, rows: QuerySet[Any], column: str = "pk") -> Coalesce:
     whole = Func(F(column), function=function, output_field=IntegerField())
     return Coalesce(Subquery(rows.order_by().values_list(whole)), 0)
-
-
-def _rows(query: Callable[[], QuerySet[Any]]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(*_statement(query, current_id()))
-        return list(cursor.fetchall())
-
-
-@cache
-def _statement(query: Callable[[], QuerySet[Any]], company: int) -> tuple[str, Any]:
-    """Written once for each company, as that takes far longer than to run it. So it must not name the time."""
-    return query().query.sql_with_params()

@@ -46,6 +46,7 @@ ACROSS = {
     "management/backups.py": "the operator's",
     "management/commands/restore.py": "reads no rows",
     "web/monitoring/health.py": "reads no rows",
+    "models/prepared.py": "runs what a query set has written for this company",
     "models/snapshot.py": "reads no rows",
     "models/triggers.py": "reads no rows",
     "models/bulk.py": "stores rows as this company's, and changes rows by their ids",
