@@ -22,6 +22,7 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.investigations
 	DATABASE_URL= $(BIN)/python -m benchmarks.screening
 	DATABASE_URL= $(BIN)/python -m benchmarks.dashboard
+	$(BIN)/python -m benchmarks.companies
 	DATABASE_URL= $(BIN)/python -m benchmarks.invoices
 	DATABASE_URL= $(BIN)/python -m benchmarks.statements
 ifdef SPARE_DATABASE_URL

@@ -1,6 +1,6 @@
 """How quick the dashboard is with a million payments stored, on real processes and in a real browser.
 
-    python -m benchmarks.dashboard [--payments ROWS] [--companies COUNT]
+    python -m benchmarks.dashboard [--payments ROWS]
 
 It keeps nothing. With DATABASE_URL and REDIS_URL set, it makes a database of its own there and runs two workers.
 """
@@ -24,7 +24,7 @@ from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.ledger import Ledger
-from benchmarks.screening import DAYS_A_FILE, Calendar, history_of_a_sister
+from benchmarks.screening import DAYS_A_FILE, Calendar
 from tests.browser.tab import Tab
 from tests.processes import Site, chromium, wait_for
 
@@ -71,11 +71,6 @@ class Office:
         answer = self.http.post(path, data=form, files={"file": ("payments.csv", data)})
         return int(answer.headers["Location"].split("/")[-2])
 
-    def add_company(self, number: int, history: bytes) -> None:
-        form = {"own_name": "Company 1", "name": f"Company {number}", "currency": "USD"}
-        self.http.post("/settings/companies/add/", data=form)
-        self.upload(history, f"/c/{number}/history/new/")
-
     def screen(self, data: bytes) -> int:
         batch = self.upload(data)
         unscreened = f"SELECT 1 FROM compliance_batch WHERE id = {batch} AND state = 'screening'"
@@ -87,7 +82,7 @@ class Office:
 
     def pages(self, batch: int) -> Callable[[], dict[str, str]]:
         """Gives a new round of addresses at each call, so that no page is measured on one lucky row."""
-        theirs = f"compliance_payment WHERE batch_id = {batch} AND status = 'needs_review'"
+        theirs = f"compliance_payment WHERE batch_id = {batch} AND status = 'needs_review' ORDER BY row"
         stopped = self.site.sql(f"SELECT id, row, vendor, invoice, amount FROM {theirs}")
 
         def choose() -> dict[str, str]:
@@ -239,7 +234,6 @@ def measure(office: Office, watcher: Tab, payments: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--payments", type=int, default=1_000_000, metavar="ROWS", help="a large batch is a tenth")
-    parser.add_argument("--companies", type=int, default=1, metavar="COUNT", help="each other has a tenth as much")
     options = parser.parse_args()
     servers = os.environ.get("DATABASE_URL"), os.environ.get("REDIS_URL")
     print("PostgreSQL" if all(servers) else "SQLite", flush=True)
@@ -251,8 +245,6 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium())
         tab = Tab(browser, site).join(site.first_link, "Ada")
         office, watcher = Office(site, tab), Tab(browser, site, storage_state=tab.page.context.storage_state())
-        for number in range(2, options.companies + 1):
-            office.add_company(number, history_of_a_sister(number, options.payments // 10))
         measure(office, watcher, options.payments)
 
 

@@ -1,6 +1,6 @@
 """How long it takes to read, screen and store a batch, as the batch and the history grow.
 
-    python -m benchmarks.screening [--history ROWS] [--companies COUNT] [--namesakes]
+    python -m benchmarks.screening [--history ROWS] [--namesakes]
 
 It keeps nothing. With DATABASE_URL set, it makes a database of its own on that PostgreSQL server, and drops it.
 Each figure comes from a new process, so that none finds the caches warm or the memory taken.
@@ -112,21 +112,6 @@ def import_history(data: bytes) -> None:
     uploads.import_history(Upload.read(data, "history.csv", PolicyVersion.current().policy), by=None)
 
 
-def add_company(number: int, history: bytes) -> None:
-    from compliance.actions.companies import NewCompany
-    from compliance.config.database import bring_up_to_date
-    from compliance.models.companies import within
-
-    bring_up_to_date()
-    with within(NewCompany(name=f"Company {number}", currency="USD", people=[]).make(None, None).pk):
-        import_history(history)
-
-
-def history_of_a_sister(number: int, rows: int) -> bytes:
-    """Over all the days of the first company's, so that the checks across the group have to weigh it."""
-    return Ledger(seed=number).csv(rows, FIRST_DAY, FIRST_DAY + timedelta(11 * DAYS_A_FILE))
-
-
 def store(data: bytes) -> Took:
     """From the file's bytes to a batch that waits for its checks."""
     from compliance.actions import uploads
@@ -204,7 +189,7 @@ def report(work: str, slow: Took, quick: Took, target: int, by: str = "seconds")
     print(f"{work}: {slow} / {quick} = {times:.2f} times; target {target}, {verdict}", flush=True)
 
 
-def measure(history: int, companies: int) -> None:
+def measure(history: int) -> None:
     ledger, calendar, large, tenth = Ledger(), Calendar(), history // 10, history // 100
 
     def small_batches_after(imports: int) -> Took:
@@ -213,8 +198,6 @@ def measure(history: int, companies: int) -> None:
         day = calendar.take(1)
         return apart(screen, *(ledger.csv(SMALL, *day) for _ in range(SMALL_BATCHES)))
 
-    for number in range(2, companies + 1):
-        apart(add_company, number, history_of_a_sister(number, large))
     early, late = small_batches_after(1), small_batches_after(9)
     report(f"{SMALL} payments against {history:,} of history and against {large:,}", late, early, 2)
 
@@ -246,15 +229,13 @@ def measure_namesakes(size: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--history", type=int, default=1_000_000, metavar="ROWS", help="the large batch is a tenth")
-    parser.add_argument("--companies", type=int, default=1, metavar="COUNT", help="each other has a tenth as much")
     parser.add_argument("--namesakes", action="store_true", help="only the vendors whose names begin alike")
     options = parser.parse_args()
     print("PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite", flush=True)
     if not options.namesakes:
         with installation():
-            measure(options.history, options.companies)
-    if options.companies == 1:
-        measure_namesakes(options.history // 100)
+            measure(options.history)
+    measure_namesakes(options.history // 100)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.sqlite3 import base
 
 MOST_IDLE = 6
-MAPPED_BYTES = 256 << 20  # a mapping is slow to fill, so it pays only in a connection that lasts
+MAPPED_BYTES = 1 << 30  # a mapping is slow to fill, so it pays only in a connection that lasts
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
