@@ -140,8 +140,11 @@ def screen_large(data: bytes) -> Took:
 
 
 def screen(*files: bytes) -> Took:
-    """In this process. Of several files, the median."""
-    runs = [store(data).then(check(data.count(b"\n") - 1)) for data in files]
+    """In this process, as a server does it. Of several files, the median."""
+    from compliance.config.sqlite.base import pooled
+
+    with pooled():
+        runs = [store(data).then(check(data.count(b"\n") - 1)) for data in files]
     return Took(*map(median, zip(*runs, strict=True)))
 
 

@@ -1,7 +1,6 @@
 """The other companies' payments that bear on this one's. Only the checks of `checks/group.py` are shown them."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -71,16 +70,21 @@ def _theirs() -> QuerySet[Payment]:
 
 
 def _elsewhere(queries: Iterable[QuerySet[Payment]]) -> list[Elsewhere]:
-    whom, found = cache(_whom_to_ask), {}
-    for query in queries:
-        for row in query.values(*FIELDS, "batch"):
-            found[row["id"]] = Elsewhere(Entry(file="", row=0, **row), whom(row["batch"]))
-    return [found[pk] for pk in sorted(found)]
+    entries = {row["id"]: Entry(file="", row=0, **row) for query in queries for row in query.values(*FIELDS, "batch")}
+    whom = _whom_to_ask({entry.batch for entry in entries.values()}) if entries else {}
+    return [Elsewhere(entry, whom[entry.batch]) for _, entry in sorted(entries.items())]
 
 
-def _whom_to_ask(batch: int) -> str:
-    """Whoever uploaded it if they still work there, and otherwise an administrator."""
-    company, uploader = Batch.everywhere.values_list("company", "uploaded_by").get(pk=batch)
-    staff = Membership.everywhere.filter(company=company, is_active=True).select_related("user").order_by("pk")
-    member = staff.filter(user=uploader).first() or staff.filter(role=Role.ADMINISTRATOR).first()
-    return f"{member.user} ({member.user.email})" if member else "whoever runs the server"
+def _whom_to_ask(batches: Collection[int]) -> dict[int, str]:
+    """Of each: whoever uploaded it if they still work there, and otherwise an administrator."""
+    staff = Membership.everywhere.filter(is_active=True).order_by("-pk")
+    people, administrators = {}, {}
+    for company, user, role, name, email in staff.values_list("company", "user", "role", "user__name", "user__email"):
+        people[company, user] = f"{name} ({email})"
+        if role == Role.ADMINISTRATOR:
+            administrators[company] = people[company, user]
+    uploads = Batch.everywhere.filter(pk__in=sql.each_of(batches)).values_list("pk", "company", "uploaded_by")
+    return {
+        batch: people.get((company, uploader)) or administrators.get(company, "whoever runs the server")
+        for batch, company, uploader in uploads
+    }

@@ -46,6 +46,8 @@ def past_for_first(
     heads = {_head(entry.vendor_key) for entry in entries[:count]}
     # A later row under a name that a bank file may have cut can be another part of the same purchase.
     cut = [e for e in entries[count:] if len(e.vendor) >= names.BACS_NAME - 1 and _head(e.vendor_key) in heads]
+    if len(cut) > len(entries) / 2:
+        return Past(), set()  # the whole batch takes little longer
     search = _Search(Scope.of(before=before), [*entries[:count], *cut], entries)
     busy = search.busy_vendors()
     waiting = set(map(_head, busy))

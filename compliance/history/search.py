@@ -1,13 +1,14 @@
 """Finding payments and vendors by what someone remembers of them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from compliance.checks import keys
+from compliance.history import sql
 from compliance.intake.values import amounts
 from compliance.models import Batch, Payment, Tally, Vendor
 from compliance.models.bulk import chunks
@@ -43,9 +44,12 @@ def vendors_named(text: str) -> QuerySet[Vendor]:
     return named.filter(Q(known=True) | Exists(_on_record().filter(vendor_key=OuterRef("key"))))
 
 
-def payments_matching(text: str, most: int, cited: Iterable[int] = ()) -> list[int]:
-    """Ids, the surest matches first. Where the text finds nothing whole, it is taken as two things."""
-    whole = _first(most, _as_a_whole(text, most, cited))
+def payments_matching(text: str, vendor_keys: Sequence[str], most: int, cited: Iterable[int] = ()) -> list[int]:
+    """Ids, the surest matches first. Where the text finds nothing whole, it is taken as two things.
+
+    `vendor_keys` are those of the `vendors_named` by it.
+    """
+    whole = _first(most, _as_a_whole(text, vendor_keys, most, cited))
     return whole or _first(most, (pk for parts in _splits(text) for pk in _by_both(*parts, most)))
 
 
@@ -77,12 +81,12 @@ def _ids(matching: Q, most: int, order: Iterable[str] = ("-date", "-pk")) -> lis
     return list(_on_record().filter(matching).order_by(*order).values_list("pk", flat=True)[:most])
 
 
-def _as_a_whole(text: str, most: int, cited: Iterable[int]) -> Iterator[int]:
+def _as_a_whole(text: str, vendor_keys: Sequence[str], most: int, cited: Iterable[int]) -> Iterator[int]:
     yield from _ids(Q(pk__in=cited), most)
     numbered = _ids(Q(invoice_key=key), most) if (key := keys.invoice_key(text)) else []
     yield from numbered
     yield from _ids(_of_amount(text), most)
-    yield from _by_vendor(text, most)
+    yield from _by_vendor(vendor_keys, most)
     if not re.search(r"\d[.,]\d\d$", text):  # a sum with cents is no invoice number
         part = _with_part_of_number(text)
         if numbered and not text.isdigit():  # a whole number: the index has those that extend it, so read no others
@@ -118,12 +122,11 @@ def _with_part_of_number(text: str) -> Q:
     return Q(invoice_key__contains=key) if len(key) >= SHORTEST_PART and re.search(r"\d", text) else NOTHING
 
 
-def _by_vendor(text: str, most: int) -> list[int]:
+def _by_vendor(vendor_keys: Sequence[str], most: int) -> list[int]:
     """The payments of many vendors come vendor by vendor, as the index has them, so that they need no sorting."""
-    named = vendors_named(text).values_list("key", flat=True)
-    if len(few := list(named[: FEW_VENDORS + 1])) <= FEW_VENDORS:
-        return _ids(Q(vendor_key__in=few), most)
-    return _ids(Q(vendor_key__in=named), most, ["vendor_key", "date", "pk"])
+    if len(vendor_keys) <= FEW_VENDORS:
+        return _ids(Q(vendor_key__in=vendor_keys), most)
+    return _ids(Q(vendor_key__in=sql.each_of(vendor_keys)), most, ["vendor_key", "date", "pk"])
 
 
 def _by_memo(text: str, most: int) -> list[int]:

@@ -35,9 +35,9 @@ def run(lease: Lease) -> None:
     for count in OPENINGS:
         if 3 * count < len(entries) <= LONGEST_WITH_OPENINGS and not batch.payments.waiting().exists():
             past, ready = history.past_for_first(count, entries, policy, before=batch.number)
-            first = islice(checks.screen(entries, replace(past, missing=missing), policy), count)
-            if ahead := [verdict for verdict in first if verdict.entry in ready]:
-                record_verdicts(lease, batch, ahead, since)
+            if ready:
+                first = islice(checks.screen(entries, replace(past, missing=missing), policy), count)
+                record_verdicts(lease, batch, [verdict for verdict in first if verdict.entry in ready], since)
     verdicts, not_run = check(entries, policy, before=batch.number, missing=missing)
     for chunk in chunks(verdicts, share_of(len(entries), parts=20, most=2500)):
         record_verdicts(lease, batch, chunk, since)

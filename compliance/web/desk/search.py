@@ -23,9 +23,9 @@ def search(request: Request) -> HttpResponse:
         return render(request, "desk/search.html")
     number = request.GET.get("page", "")
     most = paging.PAGE * (PAGES_AHEAD + (int(number) if number.isdecimal() and len(number) < 6 else 0))
-    ids = payments_matching(text, most, cited(text))
+    named = dict(vendors_named(text).order_by("-known", "key").values_list("pk", "key"))
+    ids = payments_matching(text, list(named.values()), most, cited(text))
     payments = Payment.objects.with_decisions().prefetch_related(Prefetch("batch", Batch.objects.defer("skipped")))
-    named = vendors_named(text).order_by("-known", "key").values_list("pk", flat=True)
     context = {
         "text": text,
         "vendors": paging.page_by_ids(named, Vendor.objects.all(), request, parameter="vendors", size=VENDORS),
