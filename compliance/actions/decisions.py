@@ -5,7 +5,7 @@ A decision on several payments is taken for all of them or for none.
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import F
 
@@ -28,6 +28,14 @@ MOST_AT_ONCE = 200
 Facts = dict[str, Any]
 
 
+class Completion(NamedTuple):
+    """Last approvals that are alike in this are stored together."""
+
+    call_back: CallBack | None
+    deputy_for_id: int | None
+    self_approved: bool
+
+
 @action
 def approve(
     seen: Mapping[int, int], *, by: User, note: str = "", call_back: Call | None = None, not_same_party: bool = False
@@ -36,27 +44,32 @@ def approve(
     attempt = approvers.attempt(by.pk, note.strip(), call_back)
     if len({(payment.vendor_key, payment.account_key) for payment, life in lives.items() if life.wants_call_back}) > 1:
         raise Refused("These payments go to several new bank accounts, and each account needs a call-back of its own.")
+    completed: dict[Completion, dict[int, Facts]] = defaultdict(dict)
     for payment, life in lives.items():
         confirmed = _record_call(payment, call_back, by) if life.wants_call_back else call_backs.covering(payment)
         approval = controls.approval_of(life, attempt)
-        decision = {"note": attempt.note, "call_back": confirmed, "deputy_for_id": approval.deputy_for}
         facts: Facts = {"note": attempt.note, "call_back": confirmed and confirmed.facts}
         facts |= {"override": bool(controls.override_question(life)), **_under_rules(life, approval, approvers)}
         if controls.is_the_last(life, attempt):
-            _approve(payment, life, by, decision, facts, alone=controls.is_self_approval(life, attempt))
+            facts |= {"first_approver": life.first_approver, "findings": _checks(payment)}
+            facts |= {"after": payment.approved_by} if len(life.approvals) > 1 else {}
+            how = Completion(confirmed, approval.deputy_for, controls.is_self_approval(life, attempt))
+            completed[how][payment.pk] = facts
         else:
+            decision = {"note": attempt.note, "call_back": confirmed, "deputy_for_id": approval.deputy_for}
             _approve_in_part(payment, life, by, decision, facts)
-        if not_same_party:
-            _clear_sanctions(payment, by, attempt.note)
+    for how, each in completed.items():
+        _complete(each, how, by, attempt.note)
+    for payment in lives if not_same_party else ():
+        _clear_sanctions(payment, by, attempt.note)
     return finish(seen)
 
 
 @action
 def reject(seen: Mapping[int, int], *, by: User, note: str) -> list[Payment]:
     note, payments = note.strip(), Payment.objects.filter(pk__in=seen)
-    for payment in allowed(Act.REJECT, seen, by, note):
-        one = payments.filter(pk=payment.pk)
-        move(one, Act.REJECT, by=by, decision={"note": note}, note=note, self_approved=False, findings=_checks(payment))
+    each = {payment.pk: {"findings": _checks(payment)} for payment in allowed(Act.REJECT, seen, by, note)}
+    move(payments, Act.REJECT, by=by, decision={"note": note}, each=each, note=note, self_approved=False)
     conversations.note_decisions(payments, Status.REJECTED, by=by, text=note)
     repeats.free(payments, "rejected")
     trust.undo_approvals(payments, "rejected")
@@ -68,8 +81,7 @@ def reopen(seen: Mapping[int, int], *, by: User, note: str = "") -> list[Payment
     """Undo decisions, automatic ones and first approvals too, and check for what has happened since."""
     note, payments = note.strip(), Payment.objects.filter(pk__in=seen)
     lives = allowed(Act.REOPEN, seen, by, note)
-    for pk in sorted(seen):
-        move(payments.filter(pk=pk), Act.REOPEN, by=by, decision={"note": note}, note=note)
+    move(payments, Act.REOPEN, by=by, decision={"note": note}, each={pk: {} for pk in seen}, note=note)
     conversations.note_decisions(payments, Status.NEEDS_REVIEW, by=by, text=note)
     trust.undo_approvals(payments, "reopened")
     findings.store(recheck.afresh(history.entries_of(payments.order_by("pk")), PolicyVersion.current().policy))
@@ -138,23 +150,11 @@ def _approve_in_part(payment: Payment, life: Life, by: User, decision: Facts, fa
     announce(payment.batch_id, [payment.pk])
 
 
-def _approve(payment: Payment, life: Life, by: User, decision: Facts, facts: Facts, *, alone: bool) -> None:
-    one, note = Payment.objects.filter(pk=payment.pk), decision["note"]
-    if len(life.approvals) > 1:
-        facts = facts | {"after": payment.approved_by}
-    move(
-        one,
-        Act.APPROVE,
-        by=by,
-        decision=decision | {"self_approved": alone},
-        self_approved=alone,
-        first_approver=life.first_approver,
-        findings=_checks(payment),
-        **facts,
-    )
-    conversations.note_decisions(
-        one, Status.APPROVED, by=by, text=f"(Self-approved.) {note}".strip() if alone else note
-    )
+def _complete(each: Mapping[int, Facts], how: Completion, by: User, note: str) -> None:
+    payments, alone = Payment.objects.filter(pk__in=each), how.self_approved
+    move(payments, Act.APPROVE, by=by, decision={"note": note, **how._asdict()}, each=each, self_approved=alone)
+    text = f"(Self-approved.) {note}".strip() if alone else note
+    conversations.note_decisions(payments, Status.APPROVED, by=by, text=text)
 
 
 def _clear_sanctions(payment: Payment, by: User, note: str) -> None:

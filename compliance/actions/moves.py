@@ -1,7 +1,7 @@
 """The one way that payments change status. Call these only from inside an action."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
@@ -43,11 +43,13 @@ def move(
     *,
     by: Actor,
     decision: dict[str, Any] | None = None,
+    each: Mapping[int, dict[str, Any]] | None = None,
     **facts: Any,
 ) -> list[int]:
     """Take payments through a transition, with their decisions, tallies, events and hints. Returns their ids.
 
     `to` chooses among its targets, `decision` holds the fields of a decision, and `facts` go into the event.
+    With `each`, every payment gets an event of its own, which also has its facts from there.
     """
     transition = TRANSITIONS[act]
     to = to or transition.targets[0]
@@ -61,8 +63,8 @@ def move(
     payments.update(status=to, vouches=vouches(act), version=F("version") + 1, changed_at=timezone.now(), **decided_by)
     if is_decision:
         fields = {"kind": transition.event, "by": person, **(decision or {})}
-        Decision.objects.bulk_create((Decision(payment_id=each.id, **fields) for each in before), batch_size=1000)
-    _record(before, act, to, by, facts)
+        Decision.objects.bulk_create((Decision(payment_id=one.id, **fields) for one in before), batch_size=1000)
+    _record(before, act, to, by, facts, each)
     refresh_vendors({payment.vendor_key for payment in before if payment.vouches != vouches(act)})
     return [payment.id for payment in before]
 
@@ -116,7 +118,10 @@ def _state_of(batch: Batch) -> Batch.State:
     return Batch.State.COMPLETE if present.isdisjoint(IN_REVIEW) else Batch.State.REVIEW
 
 
-def _record(before: list[Before], act: Act, to: Status, by: Actor, facts: dict[str, Any]) -> None:
+def _record(
+    before: list[Before], act: Act, to: Status, by: Actor, facts: dict[str, Any], own: Mapping[int, Any] | None
+) -> None:
+    kind = Event.Kind(TRANSITIONS[act].event)
     by_batch = defaultdict(list)
     for payment in before:
         by_batch[payment.batch_id].append(payment)
@@ -124,7 +129,10 @@ def _record(before: list[Before], act: Act, to: Status, by: Actor, facts: dict[s
         ids = [payment.id for payment in moved]
         add_to_tallies(batch_id, ((each.status, each.currency, each.amount) for each in moved), sign=-1)
         add_to_tallies(batch_id, ((to, each.currency, each.amount) for each in moved))
-        is_personal = len(ids) == 1 and act in (*DECIDING, *UNDOING, Act.RETURN)
-        subject = Payment(pk=ids[0], batch_id=batch_id) if is_personal else Batch(pk=batch_id)
-        record(Event.Kind(TRANSITIONS[act].event), subject, by=by, status=to, payments=chain.to_ranges(ids), **facts)
+        if own or (len(ids) == 1 and act in (*DECIDING, *UNDOING, Act.RETURN)):
+            for pk in ids:
+                told = {"status": to, "payments": chain.to_ranges([pk]), **facts, **(own[pk] if own else {})}
+                record(kind, Payment(pk=pk, batch_id=batch_id), by=by, **told)
+        else:
+            record(kind, Batch(pk=batch_id), by=by, status=to, payments=chain.to_ranges(ids), **facts)
         announce(batch_id, ids, queue=not IN_REVIEW.isdisjoint({to, *(each.status for each in moved)}))
