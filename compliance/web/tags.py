@@ -15,6 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 from markdown_it import MarkdownIt
 
 from compliance import money
@@ -59,6 +60,12 @@ def counted(count: int, noun: str) -> str:
 def as_said(note: str) -> str:
     """Ends a sentence about what someone did, with their words if there are any."""
     return f": “{note}”" if note else "."
+
+
+@register.filter
+def cut_at(text: str, length: int) -> str:
+    """For long lists. `truncatechars` weighs every character, even of a text that is short enough."""
+    return text if len(text) <= length else Truncator(text).chars(length)
 
 
 @register.filter
