@@ -12,7 +12,8 @@ from tests.visitor import email_of
 
 # The last link of a chain only: Django, for one, is handling a KeyError whenever it fetches a related row.
 # A model's failure is caught and named, and shows in the log only if an outage then keeps that from being stored.
-CAUGHT = re.compile(r"(?m)^\S.*\n\nThe above exception .*\n\nTraceback.*\n(?: .*\n)+(?=agents\.model\.ModelError)")
+FRAMES = r"Traceback.*\n(?: .*\n)+"
+CAUGHT = re.compile(rf"(?:{FRAMES}\S.*\n\n(?:The above|During).*\n\n)*{FRAMES}agents\.model\.ModelError")
 FAILURE = re.compile(
     r"^(?:[\w.]+\.)?(\w+(?:Error|Exception|Timeout|Exist|Returned|Detected))\b.*$(?!\n\nDuring handling)", re.MULTILINE
 )
