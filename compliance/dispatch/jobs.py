@@ -1,5 +1,6 @@
 """Claims and leases. The database is the record of work; the broker only wakes workers."""
 
+import atexit
 import logging
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 WORK = "countersign.work"
 # A claim counts as a crash until the job says otherwise, so one that kills its worker stops too.
 MOST_CRASHES = 8
+LAST_WAKE_SECONDS = 3
 HOLD = f"UPDATE {Job._meta.db_table} SET due = %s WHERE id = %s AND token = %s RETURNING id"
 
 
@@ -167,8 +169,17 @@ def revoke_all() -> None:
 @cache
 def _wake_ups() -> Queue[str]:
     lanes: Queue[str] = Queue(sum(WIDTHS.values()))
-    Thread(target=_send_each, args=[lanes], name="wake", daemon=True).start()
+    sender = Thread(target=_send_each, args=[lanes], name="wake", daemon=True)
+    sender.start()
+    atexit.register(_let_finish, sender, lanes)
     return lanes
+
+
+def _let_finish(sender: Thread, lanes: Queue[str]) -> None:
+    """Python halts such a thread wherever it is. If that is inside the logging module's lock, a command never ends."""
+    with suppress(Full):
+        lanes.put("", timeout=LAST_WAKE_SECONDS)
+        sender.join(LAST_WAKE_SECONDS)
 
 
 def _send_each(lanes: Queue[str]) -> None:

@@ -50,3 +50,15 @@ def test_a_reply_that_comes_during_shutdown_is_kept(tmp_path):
 
         assert site.server.wait(PATIENCE) == 0
         assert site.sql("SELECT count(*) FROM compliance_message WHERE kind = 'tool_call'") == [(1,)]
+
+
+WAKE_SLOWLY = """
+import time
+from compliance.dispatch import jobs
+jobs.app.send_task = lambda *_, **__: (time.sleep(0.2), print("Sent"))
+jobs.wake("quick")
+"""
+
+
+def test_a_command_does_not_end_in_the_middle_of_waking_the_workers(tmp_path):
+    assert "Sent" in Site(tmp_path).manage("shell", "--no-imports", "--command", WAKE_SLOWLY).stdout
