@@ -16,8 +16,11 @@ from compliance.models.companies import FIRST, current_id, enter, within
 from tests import office
 from tests.approvals import desk
 from tests.lifecycle.authority import AUTHORITIES, STAFF
-from tests.lifecycle.machine import Office, anything, entries, people
+from tests.lifecycle.bank import Bank
+from tests.lifecycle.clerk import Clerk, entries
+from tests.lifecycle.machine import anything, people
 from tests.lifecycle.passbook import Passbook
+from tests.lifecycle.reviewers import Reviewers
 from tests.lifecycle.world import ACCOUNTS, HEADER, SECOND_LIMIT, Line, World
 
 SECOND = FIRST + 1
@@ -37,7 +40,7 @@ def open_offices():
         return [office.given(Role.REVIEWER, person) for person in staff]
 
 
-class Group(Office):
+class Group(Clerk, Reviewers, Bank):
     def __init__(self, staff, done):
         super().__init__(staff, done)
         self.books = {FIRST: (self.world, self.passbook), SECOND: (World(sister=self.world), Passbook())}
