@@ -81,7 +81,7 @@ def reopen(seen: Mapping[int, int], *, by: User, note: str = "") -> list[Payment
     """Undo decisions, automatic ones and first approvals too, and check for what has happened since."""
     note, payments = note.strip(), Payment.objects.filter(pk__in=seen)
     lives = allowed(Act.REOPEN, seen, by, note)
-    move(payments, Act.REOPEN, by=by, decision={"note": note}, each={pk: {} for pk in seen}, note=note)
+    move(payments, Act.REOPEN, by=by, decision={"note": note}, each={pk: {"note": note} for pk in seen})
     conversations.note_decisions(payments, Status.NEEDS_REVIEW, by=by, text=note)
     trust.undo_approvals(payments, "reopened")
     findings.store(recheck.afresh(history.entries_of(payments.order_by("pk")), PolicyVersion.current().policy))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from django.utils import timezone
 
@@ -27,8 +28,8 @@ def hold(seen: Mapping[int, int], *, by: User, note: str, until: date) -> list[P
     if not policy.today() < until <= policy.today() + LONGEST:
         raise Refused("Choose a day from tomorrow to a year from now.")
     payees = trust.vouched_by(payments)
-    for pk in sorted(seen):
-        move(payments.filter(pk=pk), Act.HOLD, by=by, decision={"note": note, "until": until}, note=note, until=until)
+    terms: dict[str, Any] = {"note": note, "until": until}
+    move(payments, Act.HOLD, by=by, decision=terms, each=dict.fromkeys(seen, terms))
     conversations.note_decisions(payments, Status.HELD, by=by, text=f"Until {day(until)}. {note}")
     trust.take_back(payees, "It passed on the approval of a payment that has since been put on hold.")
     jobs.enqueue_many(JOB, dict.fromkeys(seen, 0), jobs.Lane.QUICK, at=_start_of(until))

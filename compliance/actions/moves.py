@@ -119,7 +119,7 @@ def _state_of(batch: Batch) -> Batch.State:
 
 
 def _record(
-    before: list[Before], act: Act, to: Status, by: Actor, facts: dict[str, Any], own: Mapping[int, Any] | None
+    before: list[Before], act: Act, to: Status, by: Actor, facts: dict[str, Any], each: Mapping[int, Any] | None
 ) -> None:
     kind = Event.Kind(TRANSITIONS[act].event)
     by_batch = defaultdict(list)
@@ -127,12 +127,11 @@ def _record(
         by_batch[payment.batch_id].append(payment)
     for batch_id, moved in by_batch.items():
         ids = [payment.id for payment in moved]
-        add_to_tallies(batch_id, ((each.status, each.currency, each.amount) for each in moved), sign=-1)
-        add_to_tallies(batch_id, ((to, each.currency, each.amount) for each in moved))
-        if own or (len(ids) == 1 and act in (*DECIDING, *UNDOING, Act.RETURN)):
-            for pk in ids:
-                told = {"status": to, "payments": chain.to_ranges([pk]), **facts, **(own[pk] if own else {})}
-                record(kind, Payment(pk=pk, batch_id=batch_id), by=by, **told)
-        else:
-            record(kind, Batch(pk=batch_id), by=by, status=to, payments=chain.to_ranges(ids), **facts)
-        announce(batch_id, ids, queue=not IN_REVIEW.isdisjoint({to, *(each.status for each in moved)}))
+        add_to_tallies(batch_id, ((one.status, one.currency, one.amount) for one in moved), sign=-1)
+        add_to_tallies(batch_id, ((to, one.currency, one.amount) for one in moved))
+        for told in [[pk] for pk in ids] if each else [ids]:
+            is_its_own = len(told) == 1 and act in (*DECIDING, *UNDOING, Act.RETURN)
+            subject = Payment(pk=told[0], batch_id=batch_id) if is_its_own else Batch(pk=batch_id)
+            own = each[told[0]] if each else {}
+            record(kind, subject, by=by, status=to, payments=chain.to_ranges(told), **facts | own)
+        announce(batch_id, ids, queue=not IN_REVIEW.isdisjoint({to, *(one.status for one in moved)}))
