@@ -41,7 +41,7 @@ def past_for_first(
 ) -> tuple[Past, set[Entry]]:
     """Enough to screen the first rows of a batch, as part of the whole, and which of them it gives the verdict of.
 
-    Those of the busiest vendors must wait, since to add up a year of theirs takes longer than all the rest.
+    To add up a year of the busiest vendors' takes longer than all the rest, so a row that it bears on must wait.
     """
     heads = {_head(entry.vendor_key) for entry in entries[:count]}
     # A later row under a name that a bank file may have cut can be another part of the same purchase.
@@ -50,9 +50,14 @@ def past_for_first(
         return Past(), set()  # the whole batch takes little longer
     search = _Search(Scope.of(before=before), [*entries[:count], *cut], entries)
     busy = search.busy_vendors()
-    waiting = set(map(_head, busy))
-    ready = {entry for entry in entries[:count] if _head(entry.vendor_key) not in waiting}
-    return _past(search, policy, not_adding_up=busy), ready
+    waiting, with_terms = set(map(_head, busy)), {_head(keys.vendor_key(term.vendor)) for term in policy.vendor_terms}
+
+    def is_ready(entry: Entry) -> bool:
+        """Past the limit, a payment goes to a person whatever its vendor has had, unless that has terms of its own."""
+        head = _head(entry.vendor_key)
+        return head not in waiting or (entry.amount > policy.limit(entry.currency) and head not in with_terms)
+
+    return _past(search, policy, not_adding_up=busy), set(filter(is_ready, entries[:count]))
 
 
 def past_within(
@@ -98,7 +103,8 @@ def _past(
     )
     if search.payments and set(OF_THE_GROUP).intersection(checks) and Company.are_several():
         elsewhere = group.like(search.payments, policy, paid_only=scope.paid_only)
-        past = replace(past, elsewhere=elsewhere, refused_elsewhere=group.refused({account for _, account in paying}))
+        refused = group.refused({account for _, account in paying}) if paying else ()
+        past = replace(past, elsewhere=elsewhere, refused_elsewhere=refused)
     return _with_confirmations(past, Confirmed(scope), search.known_accounts(), extra) if paying else past
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from compliance import checks, history
 from compliance.checks import Past, Policy
+from compliance.checks.past import RECENT
+from compliance.checks.policy import VendorLimit
 from compliance.models import Payment
 from compliance.models.companies import FIRST, within
 from tests.office import file, imported, screened
@@ -31,7 +33,7 @@ def rows(random, count, names, days):
         person = random.randrange(30) if name == "Redacted" else len(name)
         number = random.choice([random.randrange(20_000, 20_400), random.randrange(10**6), 7741])
         invoice = random.choice(["{}", "{}", "{}", "{}-A", "INV {}", ""]).format(number)
-        amount = random.choice([45, 45, 45, 45.05, 54, -45, 6000, 9900, random.randrange(1, 900_000) / 100])
+        amount = random.choice([45, 45, 45, 45.05, 54, -45, 6000, 9900, 10_400, random.randrange(1, 900_000) / 100])
         memo = random.choice(["", "Paper", "Misc", f"Invoice {number}"])
         account = random.choice(["", 5000 + len(name), 5000 + len(name), random.randrange(5000, 5200)])
         day = date(2025, 3, 3) + timedelta(random.randint(*days))
@@ -63,6 +65,15 @@ def test_what_is_fetched_gives_the_findings_that_all_of_history_gives(seed, tran
         ahead = [said(verdict) for verdict in checks.screen(entries, opening, policy) if verdict.entry in ready]
         assert ahead == [verdict for entry, verdict in zip(entries, whole, strict=True) if entry in ready]
     assert 0 < len(ahead) < count
+
+
+def test_of_a_busy_vendor_only_a_payment_over_the_limit_goes_ahead(db):
+    imported(*(f"Harbor Paper,{n * 7919},{40 + n},2025-02-{n % 28 + 1:02},Paper" for n in range(RECENT)))
+    _, large = entries = file("Harbor Paper,1,45,2025-03-03,Paper", "Harbor Paper,2,12000,2025-03-03,Ink").entries()
+    own_limit = VendorLimit(vendor=large.vendor, currency="USD", amount=20_000, expires=date(2099, 1, 1))
+
+    assert history.past_for_first(2, entries, Policy(), before=None)[1] == {large}
+    assert history.past_for_first(2, entries, Policy(vendor_limits=[own_limit]), before=None)[1] == set()
 
 
 def test_payments_from_many_files_are_fetched_together_and_each_names_its_own(db, django_assert_num_queries):
