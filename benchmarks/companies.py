@@ -23,7 +23,7 @@ from benchmarks.screening import DAYS_A_FILE, FIRST_DAY
 from tests.browser.tab import Tab
 from tests.processes import Site, chromium
 
-VISITS, BATCHES = 60, 8
+VISITS, SMALL_BATCHES, BATCHES = 100, 60, 20
 
 
 def open_office(stack: ExitStack, browser: Browser, companies: int, history: int) -> Office:
@@ -55,10 +55,10 @@ def report(work: str, one: list[float], ten: list[float]) -> None:
 def measure(offices: list[Office], size: int) -> None:
     took: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
     batches = {}
-    for payments in (100, size):
-        for which in by_turns(BATCHES):
+    for payments, turns in ((100, SMALL_BATCHES), (size, BATCHES)):
+        for which in by_turns(turns):
             data, started = offices[which].file(payments, 3), time.perf_counter()
-            batches[which] = offices[which].screen(data)
+            batches[which] = offices[which].screen(data, pause=0.005)
             took[f"{payments:,} payments screened"][which].append(time.perf_counter() - started)
             offices[which].rest()
     pages = [office.pages(batches[which]) for which, office in enumerate(offices)]

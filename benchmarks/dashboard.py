@@ -71,10 +71,10 @@ class Office:
         answer = self.http.post(path, data=form, files={"file": ("payments.csv", data)})
         return int(answer.headers["Location"].split("/")[-2])
 
-    def screen(self, data: bytes) -> int:
+    def screen(self, data: bytes, pause: float = 0.05) -> int:
         batch = self.upload(data)
         unscreened = f"SELECT 1 FROM compliance_batch WHERE id = {batch} AND state = 'screening'"
-        wait_for(lambda: not self.site.sql(unscreened), "screening", LONG)
+        wait_for(lambda: not self.site.sql(unscreened), "screening", LONG, pause)
         return batch
 
     def rest(self) -> None:

@@ -59,11 +59,11 @@ def free_port():
             return probe.getsockname()[1]
 
 
-def wait_for(condition, what, patience=PATIENCE):
+def wait_for(condition, what, patience=PATIENCE, pause=0.05):
     deadline = time.monotonic() + patience
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
