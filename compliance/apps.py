@@ -16,4 +16,5 @@ class Compliance(AppConfig):
         # A thread gives up the interpreter's lock for each row that it reads, and by default waits 5 ms to get it back.
         sys.setswitchinterval(0.0002)
         # A full collection stops every thread, and by default takes a seventh of a large batch's time.
-        gc.set_threshold(50_000)
+        # The young are collected in small lots, as a lot of 50,000 would hold up a page for 50 ms.
+        gc.set_threshold(10_000, 1, 20)
