@@ -24,9 +24,7 @@ def say(conversation: Conversation, speaker: str, kind: str, text: str = "", **f
 
 def append(conversation: Conversation, messages: list[Message]) -> list[Message]:
     """Inside a transaction, which then holds the conversation's row."""
-    lengthened = returning(LENGTHEN, len(messages), conversation.pk)
-    assert lengthened
-    conversation.length, batch_id = lengthened
+    [(conversation.length, batch_id)] = returning(LENGTHEN, len(messages), conversation.pk)
     for number, message in enumerate(messages, conversation.length - len(messages) + 1):
         message.conversation, message.number = conversation, number
         create(message)

@@ -45,9 +45,8 @@ def create(row: models.Model) -> None:
     """As `save` does for a new row, without writing the statement again each time."""
     statement, fields = _insertion(type(row))
     database = connections[DEFAULT_DB_ALIAS]
-    created = returning(statement, *(field.get_db_prep_save(field.pre_save(row, True), database) for field in fields))
-    assert created
-    row.pk, row._state.adding, row._state.db = created[0], False, DEFAULT_DB_ALIAS
+    [(pk,)] = returning(statement, *(field.get_db_prep_save(field.pre_save(row, True), database) for field in fields))
+    row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 @cache
@@ -64,8 +63,8 @@ def update(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
         cursor.executemany(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", rows)  # type: ignore[arg-type]
 
 
-def returning(statement: str, *values: object) -> tuple[Any, ...] | None:
-    """The row that a statement returns, if any. For the few that run at every move, or every step of an agent."""
+def returning(statement: str, *values: object) -> list[Any]:
+    """The rows that a statement returns. For the few that run at every move, page, or step of an agent."""
     with connection.cursor() as cursor:
         cursor.execute(statement, values)  # type: ignore[arg-type]
-        return next(iter(cursor.fetchall()), None)
+        return list(cursor.fetchall())

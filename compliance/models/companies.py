@@ -54,8 +54,12 @@ class Company(models.Model):
         return next((each for each in cls.objects.all() if each.name.casefold() == name.casefold()), None)
 
     @classmethod
+    def added(cls) -> models.QuerySet["Company"]:
+        return cls.objects.filter(pk__gt=FIRST)
+
+    @classmethod
     def are_several(cls) -> bool:
-        return cls.objects.filter(pk__gt=FIRST).exists()
+        return cls.added().exists()
 
 
 def current_id() -> int:

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from django.db import models
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from compliance import money
 from compliance.checks.wording import listed
@@ -14,6 +15,7 @@ from compliance.models.matching import Matchable
 from compliance.models.people import User
 
 if TYPE_CHECKING:
+    from compliance.models.findings import Finding
     from compliance.models.invoices import InvoiceFile
     from compliance.models.releases import ReleasedPayment
 
@@ -47,7 +49,6 @@ class PaymentQuerySet(models.QuerySet["Payment"]):
         return self.prefetch_related(models.Prefetch("decisions", decisions))
 
     def with_found(self) -> "PaymentQuerySet":
-        """For lists: `found` has each one's findings, which is much quicker to read than `findings.all()`."""
         return self.prefetch_related(models.Prefetch("findings", to_attr="found"))
 
     def with_invoices(self) -> "PaymentQuerySet":
@@ -127,6 +128,11 @@ class Payment(Matchable):
     @property
     def display_amount(self) -> str:
         return money.display(self.amount, self.currency)
+
+    @cached_property
+    def found(self) -> list["Finding"]:
+        """For lists, which fetch it `with_found`. It is much quicker to read than `findings.all()`."""
+        return list(self.findings.all())
 
     @property
     def in_force(self) -> dict[str, Decision]:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import models
 
+from compliance.models.bulk import returning
 from compliance.models.companies import current_id
 
 Row = TypeVar("Row", bound=models.Model)
@@ -13,9 +14,8 @@ Row = TypeVar("Row", bound=models.Model)
 
 def rows(query: Callable[[], models.QuerySet[Any]]) -> list[Any]:
     """Of a query for values, as the database gives them."""
-    with connection.cursor() as cursor:
-        cursor.execute(*_statement(query, current_id()))
-        return list(cursor.fetchall())
+    statement, values = _statement(query, current_id())
+    return returning(statement, *values)
 
 
 def first(model: type[Row], query: Callable[[], models.QuerySet[Row]]) -> Row | None:

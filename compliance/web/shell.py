@@ -1,9 +1,9 @@
 """What the frame round every page needs."""
 
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, fields
+from functools import cached_property, partial
+from typing import Any
 
-from django.conf import settings
 from django.db.models import Exists, F, Func, IntegerField, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
@@ -24,10 +24,11 @@ from compliance.models import (
     User,
     prepared,
 )
-from compliance.models.companies import FIRST, current_id
+from compliance.models.companies import current_id
 
 
-class Office(NamedTuple):
+@dataclass(frozen=True)
+class Office:
     """What this company has, and so what its menu shows."""
 
     waiting: int
@@ -38,12 +39,14 @@ class Office(NamedTuple):
     has_invoices: bool
     has_alerts: bool
     has_sisters: bool  # other companies
-    model: str | None
 
     @classmethod
     def now(cls) -> "Office":
-        office = cls(*prepared.rows(_office)[0])
-        return office._replace(model=settings.MODEL or office.model)
+        return cls(*prepared.rows(_office)[0])
+
+    @cached_property
+    def model(self) -> str:
+        return ModelSetting.current().name
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
@@ -72,10 +75,9 @@ def _office() -> QuerySet[Any]:
         has_statements=Exists(BankFile.objects.all()),
         has_invoices=Exists(InvoiceFile.objects.all()),
         has_alerts=Exists(Alert.objects.all()),
-        has_sisters=Exists(Company.objects.filter(pk__gt=FIRST)),
-        model=Subquery(ModelSetting.objects.order_by("pk").values("name")[:1]),
+        has_sisters=Exists(Company.added()),
     )
-    return figures.values_list(*Office._fields)
+    return figures.values_list(*(field.name for field in fields(Office)))
 
 
 def _waiting_by_company() -> QuerySet[Any]:

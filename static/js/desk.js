@@ -87,6 +87,16 @@ on("click", (event) => {
   select(row.dataset.row);
 });
 
+// Unticking one lists them all too, or an update could move it among those that are only counted, and so include it again.
+on("click", ({ target }) => {
+  if (!target.closest("[data-together] :is(button, input)")) return;
+  const url = new URL(pane.dataset.region, location);
+  if (url.searchParams.has("together")) return;
+  url.searchParams.set("together", "all");
+  pane.dataset.region = url.pathname + url.search;
+  refresh(pane);
+});
+
 on("input", ({ target }) => pane.contains(target) && "clears" in target.dataset && drafts.set(target.id, target.value));
 on("change", ({ target }) => {
   if (target.id !== "tick-all") return;

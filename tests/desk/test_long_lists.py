@@ -9,6 +9,7 @@ from compliance.actions.audit import action
 from compliance.intake import Unreadable
 from compliance.models import Vendor
 from compliance.web import paging
+from compliance.web.desk import queue
 from tests.intake.samples import reading_of
 from tests.office import LARGE, imported, screened, seen
 from tests.processes import ROOT
@@ -21,6 +22,7 @@ def link(page, words):
 
 def test_each_list_gives_its_count_and_leads_through_every_row(admin, signed_in, monkeypatch):
     monkeypatch.setattr(paging, "PAGE", 2)
+    monkeypatch.setattr(queue, "QUESTIONS", 2)
     for month in (1, 2, 3):
         imported(f"Harbor Paper,H{month},{month}1.00,2025-0{month}-03,Paper", name=f"{month}.csv")
     names = ("Ashby Steel", "Brook Glass", "Cole Timber")

@@ -6,7 +6,7 @@ from compliance.actions import decisions, findings
 from compliance.actions.audit import action
 from compliance.checks import Finding
 from compliance.models import Payment
-from compliance.web import paging
+from compliance.web.desk import queue
 from tests.api.caller import Caller
 from tests.office import LARGE, PAID, ROUTINE, checks_of, imported, on_screen, screened, seen, set_policy, statuses
 
@@ -26,9 +26,26 @@ def test_a_vendors_payments_are_one_row_ranked_by_their_sum_and_one_decision(rev
     assert listed(client) == [("Vantage Partners", 25), ("Ashby Steel", 1)]
     assert "26 waiting in 2 questions" in page.text
 
-    client.post(reverse("reject"), {"seen": on_screen(*page.context["together"]), "note": "Nobody ordered this"})
+    client.post(
+        reverse("reject"), {"seen": on_screen(*page.context["together"].payments), "note": "Nobody ordered this"}
+    )
 
     assert statuses(batch) == ["needs_review"] + ["rejected"] * 25
+
+
+def test_a_long_question_lists_its_first_payments_and_any_with_another_finding_and_counts_the_rest(reviewer, signed_in):
+    imported(LONG_AGO)
+    batch, client = screened(*SHELL), signed_in(reviewer)
+    first, last = batch.payments.get(row=2), batch.payments.get(row=26)
+    action(findings.store)({last.pk: [Finding("vague_memo", "The memo says little.")]})
+
+    short, whole = (client.get(first.get_absolute_url(), query) for query in ({}, {"together": "all"}))
+
+    assert [each.payment.row for each in short.context["together"].listed] == [*range(3, 13), 26]
+    assert all(words in short.text for words in ("The memo says little.", "And 13 more", "$25,365.60"))
+    assert (len(whole.context["together"].listed), "And 13 more" in whole.text) == (24, False)
+    for page in (short, whole):
+        assert all(f'value="{each}"' in page.text for each in on_screen(*batch.payments.all()))
 
 
 def test_a_tick_in_the_queue_stands_for_the_whole_question(reviewer, signed_in):
@@ -43,11 +60,11 @@ def test_a_payment_with_a_stronger_finding_is_a_question_of_its_own_even_if_that
     action(findings.store)({last.pk: [Finding("duplicate", "It was paid meanwhile.")]})
 
     assert listed(signed_in(reviewer)) == [("Vantage Partners", 24), ("Vantage Partners", 1)]
-    assert last not in signed_in(reviewer).get(reverse("queue")).context["together"]
+    assert last not in signed_in(reviewer).get(reverse("queue")).context["together"].payments
 
 
 def test_no_question_is_on_two_pages(reviewer, signed_in, monkeypatch):
-    monkeypatch.setattr(paging, "PAGE", 1)
+    monkeypatch.setattr(queue, "QUESTIONS", 1)
     imported(LONG_AGO)
     steel = screened(LARGE, *SHELL).payments.get(row=2)
     client = signed_in(reviewer)

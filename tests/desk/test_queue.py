@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from compliance.actions import collaboration
-from compliance.web import paging
+from compliance.web.desk import queue
 from compliance.web.desk.comparison import mark
 from tests.office import LARGE, PAID, ROUTINE, imported, screened
 
@@ -66,7 +66,7 @@ def test_filters_that_make_no_sense_are_shown_as_faults(batches, reviewer, signe
 
 
 def test_a_long_queue_goes_on_from_where_a_page_ends(batches, listed, monkeypatch):
-    monkeypatch.setattr(paging, "PAGE", 2)
+    monkeypatch.setattr(queue, "QUESTIONS", 2)
     assert listed() == ["Kato Tools", "Ashby Steel"]
     assert listed(**{"from": batches[0].payments.get(vendor="Initech").pk}) == ["Initech"]
 

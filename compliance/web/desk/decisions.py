@@ -18,9 +18,9 @@ from compliance.checks.wording import day
 from compliance.lifecycle import Call
 from compliance.models import Decision, Payment, Status
 from compliance.web.access import Request, needs
-from compliance.web.desk.pane import sums_of
 from compliance.web.desk.payments import NoteForm
 from compliance.web.desk.queue_lists import QueueLists
+from compliance.web.desk.together import sums_of
 from compliance.web.replies import cleaned, done, notice
 
 SEEN = re.compile(r"([0-9]{1,18}):([0-9]{1,9})")

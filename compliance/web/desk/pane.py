@@ -1,16 +1,13 @@
 """Everything that a reviewer needs to decide one payment."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import Prefetch, Q
 from django.shortcuts import get_object_or_404
 
-from compliance.actions.decisions import MOST_AT_ONCE
 from compliance.actions.permissions import May, allows
 from compliance.checks.catalogue import OF_THE_GROUP
-from compliance.checks.habits import memo_key
 from compliance.checks.spending import Payee
 from compliance.history import checked, group
 from compliance.history.lives import life_of, with_lives
@@ -32,8 +29,8 @@ from compliance.web.desk.comparison import Difference, differences
 from compliance.web.desk.invoice_viewer import Invoices
 from compliance.web.desk.offers import Offers
 from compliance.web.desk.queue_lists import QueueLists
+from compliance.web.desk.together import Together
 from compliance.web.desk.turns import Turn, turns_of
-from compliance.web.shell import Office
 
 CHECKED = (Event.Kind.SCREENED, Event.Kind.TRIAGED, Event.Kind.RULES_ONLY, Event.Kind.CARRIED_OVER)
 
@@ -46,13 +43,7 @@ class ShownFinding:
     elsewhere: list[tuple[str, str]]  # its matches in the viewer's other companies
 
 
-@dataclass(frozen=True)
-class Related:
-    payment: Payment
-    reasons: list[str]  # of its findings that differ from the ones shown in more than their figures
-
-
-def pane_context(pk: int, lists: QueueLists) -> dict[str, Any]:
+def pane_context(pk: int, lists: QueueLists, *, list_all: bool = False) -> dict[str, Any]:
     user = lists.user
     links = Prefetch("findings__links", Match.objects.select_related("counterpart__batch"))
     payments = with_lives(Payment.objects.revealed()).with_invoices().select_related("assigned_to")
@@ -60,30 +51,27 @@ def pane_context(pk: int, lists: QueueLists) -> dict[str, Any]:
     deciding, timeline = payment.status == Status.NEEDS_REVIEW and allows(user, May.DECIDE), _timeline(payment)
     waits = payment.status == Status.NEEDS_REVIEW
     asked_with = lists.asked_with([payment]) if waits else Payment.objects.none()
-    related, approvers = _related(payment, asked_with), lists.approvers
+    together, approvers = Together.of(payment, asked_with, list_all=list_all), lists.approvers
     offers = Offers.of(payment, user, approvers)
     life = (offers.life if offers else life_of(payment, approvers.book)) if waits and approvers.are_named else None
-    together = [payment, *(each.payment for each in related)]
-    months = months_of(together) if _is_about_a_total(together) else None
+    months = months_of(together.payments) if _is_about_a_total(together.payments) else None
     is_checked = any(event.kind in CHECKED for event in timeline)
     conversation = Conversation.objects.filter(payment=payment).first()
     advice = conversation.advice if conversation else None
     evidence = [_evidence(payment, finding, user) for finding in payment.findings.all()]
-    invoices = Invoices.of(payment, user, office_has_any=Office.now().has_invoices)
+    invoices = Invoices.of(payment, user, office_has_any=lists.office.has_invoices)
     return {
         "topics": _topics(
-            [*together, *(match for shown in evidence for match in shown.matches)], invoices, conversation
+            [*together.payments, *(match for shown in evidence for match in shown.matches)], invoices, conversation
         ),
+        "office": lists.office,
         "payment": payment,
         "batch": payment.batch,
         "extra": (payment.extra or {}).items(),
         "vendor": Vendor.objects.filter(key=payment.vendor_key).first(),
         "evidence": evidence,
         "checked": checked.of(payment, among_invoices=invoices.office_has_any) if is_checked else None,
-        "related": related,
-        "related_sums": sums_of(together),
         "together": together,
-        "left_over": asked_with.count() - len(related) if len(together) == MOST_AT_ONCE else 0,
         "deciding": deciding,
         "offers": offers,
         "awaited": life and Awaited.of(life, approvers),
@@ -98,13 +86,6 @@ def pane_context(pk: int, lists: QueueLists) -> dict[str, Any]:
         "exchange": _exchange(conversation) if conversation else [],
         "cited": Payment.objects.filter(pk__in=advice.data["cites"] if advice else []).order_by("date", "pk"),
     }
-
-
-def sums_of(payments: list[Payment]) -> dict[str, int]:
-    sums: Counter[str] = Counter()
-    for payment in payments:
-        sums[payment.currency] += payment.amount
-    return dict(sums)
 
 
 def _topics(shown: list[Payment], invoices: Invoices, conversation: Conversation | None) -> list[str]:
@@ -122,16 +103,6 @@ def _evidence(payment: Payment, finding: Finding, user: User) -> ShownFinding:
     elsewhere = group.open_to(user, finding.facts["entries"]) if finding.check_name in OF_THE_GROUP else []
     matches = finding.counterparts
     return ShownFinding(finding, matches, differences(payment, finding, matches[0] if matches else None), elsewhere)
-
-
-def _related(payment: Payment, asked_with: QuerySet[Payment]) -> list[Related]:
-    said = {memo_key(finding.reason) for finding in payment.findings.all()}
-    others = list(asked_with.order_by(F("row") + 0)[: MOST_AT_ONCE - 1])  # not through the index of rows
-    reasons = defaultdict(list)
-    for pk, reason in Finding.objects.filter(payment__in=[each.pk for each in others]).values_list("payment", "reason"):
-        if memo_key(reason) not in said:
-            reasons[pk].append(reason)
-    return [Related(other, reasons[other.pk]) for other in others]
 
 
 def _is_about_a_total(together: list[Payment]) -> bool:

@@ -25,7 +25,7 @@ class AssignForm(forms.Form):
 @needs(May.READ)
 def payment(request: Request, pk: int) -> HttpResponse:
     lists = QueueLists(request.user, request.GET.get("show"))
-    context = pane_context(pk, lists)
+    context = pane_context(pk, lists, list_all=request.GET.get("together") == "all")
     context["query"] = QueueFilter.query_in(request.GET)
     if context["payment"].decided_by == request.user:
         filters = QueueFilter(request.GET, lists.payments, request=request)

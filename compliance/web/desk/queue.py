@@ -1,3 +1,4 @@
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -13,7 +14,8 @@ from compliance.web.desk.filters import QueueFilter
 from compliance.web.desk.pane import pane_context
 from compliance.web.desk.queue_lists import ALL, HELD, MINE, QueueLists
 from compliance.web.paging import page_of
-from compliance.web.shell import Office
+
+QUESTIONS = 25  # fewer than in other lists, as every open queue fetches its list again after anyone's decision
 
 
 @needs(May.READ)
@@ -33,12 +35,12 @@ def named(pk: str | None) -> Payment | None:
 def _list_context(request: Request, lists: QueueLists) -> dict[str, Any]:
     filters = QueueFilter(request.GET, lists.payments.with_decisions().with_found(), request=request)
     waiting = filters.qs.select_related("assigned_to")
+    paged = partial(page_of, request=request, size=QUESTIONS, without=["payment"])
     if lists.shown == HELD:
-        page = page_of(waiting.order_by("-stake", "pk"), request, without=["payment"])
+        page = paged(waiting.order_by("-stake", "pk"))
         page.object_list = list(map(Question.alone, page))
     else:
-        page = page_of(Questions(waiting, named(request.GET.get("from"))), request, without=["payment"])
-    office = Office.now()
+        page = paged(Questions(waiting, named(request.GET.get("from"))))
     asking = Conversation.objects.filter(state=Conversation.State.ASKING).select_related("payment", "batch")
     batches = Batch.objects.runs().filter(tallies__status=Status.NEEDS_REVIEW, tallies__count__gt=0).distinct()
     chosen = filters.form.cleaned_data.get("batch")
@@ -46,13 +48,13 @@ def _list_context(request: Request, lists: QueueLists) -> dict[str, Any]:
     return {
         "filters": filters,
         "carried": QueueFilter.query_in(request.GET),
-        "asking": page_of(asking.defer("batch__skipped").order_by("pk"), request, "asking", without=["payment"]),
+        "asking": paged(asking.defer("batch__skipped").order_by("pk"), parameter="asking"),
         "questions": page,
         "asked": page.paginator.count,
-        "count": filters.qs.count() if filters.narrows or lists.shown != ALL else office.waiting,
+        "count": filters.qs.count() if filters.narrows or lists.shown != ALL else lists.office.waiting,
         "lists": lists,
         "for_others": 0 if page or lists.shown != MINE else _count_of_all(request),
-        "office": office,
+        "office": lists.office,
         "batches": sorted({*batches, *filter(None, [chosen])}, key=lambda batch: batch.pk),
         "chosen_batch": chosen,
         "due": min(due, key=attrgetter("cut_off"), default=None),

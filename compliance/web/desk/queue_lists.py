@@ -10,6 +10,7 @@ from compliance.actions.permissions import May, allows
 from compliance.history import questions, sql
 from compliance.models import Payment, User
 from compliance.models.payments import PaymentQuerySet
+from compliance.web.shell import Office
 
 MINE, ALL, HELD = "me", "all", "held"
 
@@ -26,6 +27,10 @@ class QueueLists:
             return Payment.objects.held()
         waiting = Payment.objects.waiting()
         return waiting.filter(pk__in=sql.each_of(self.mine)) if self.shown == MINE else waiting
+
+    @cached_property
+    def office(self) -> Office:
+        return Office.now()
 
     @cached_property
     def mine(self) -> set[int]:

@@ -117,8 +117,7 @@ def transcript(request: Request, pk: int) -> HttpResponse:
     if not batch.is_run:
         return _payments(request, batch)
     whole = batch.conversations.filter(payment=None).first()
-    found = Prefetch("payment__findings", to_attr="found")
-    each = batch.conversations.exclude(payment=None).select_related("payment").prefetch_related(found)
+    each = batch.conversations.exclude(payment=None).prefetch_related(Prefetch("payment", Payment.objects.with_found()))
     shown = (
         each.order_by("payment__row") if batch.is_small else page_of(each.order_by("-payment__stake", "pk"), request)
     )
