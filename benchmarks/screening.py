@@ -150,6 +150,8 @@ def screen(*files: bytes) -> Took:
 
 def floor(data: bytes) -> Took:
     """`csv.reader`, then one `executemany` or `COPY` and one commit. The rows' keys are worked out beforehand."""
+    from django.db import connection, transaction
+
     from compliance.actions.storing import discard
     from compliance.models import Batch, Payment
     from compliance.models.bulk import insert
@@ -158,17 +160,22 @@ def floor(data: bytes) -> Took:
         return list(csv.reader(io.StringIO(data.decode())))[1:]
 
     def write() -> None:
-        insert(Payment, columns, [(*row[:4], row[5], *rest) for row, rest in zip(rows(), derived, strict=True)])
+        values = [(*row[:4], row[5], *rest) for row, rest in zip(rows(), derived, strict=True)]
+        if connection.vendor == "postgresql":
+            return insert(Payment, columns, values)
+        names, places = ", ".join(f'"{name}"' for name in columns), ", ".join(["%s"] * len(columns))
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {Payment._meta.db_table} ({names}) VALUES ({places})", values)
 
     batch = Batch.objects.imports().last()
     batch.pk = batch.number = None
     batch.save()
     columns = ["vendor_id", "vendor", "invoice", "date", "memo", "amount", "stake", "row", "batch_id", "currency"]
-    columns += ["status", "account", "routing", *Payment.KEY_COLUMNS]
+    columns += ["status", "account", "routing", "company_id", *Payment.KEY_COLUMNS]
     derived = [
-        (cents, cents, number, batch.pk, "USD", "screening", "", "", *Payment.key_values(vendor, invoice, "", ""))
+        (cents, cents, number, batch.pk, "USD", "screening", "", "", batch.company_id, *keys)
         for number, (_, vendor, invoice, _, amount, _) in enumerate(rows())
-        for cents in [int(amount.replace(".", ""))]
+        for cents, keys in [(int(amount.replace(".", "")), Payment.key_values(vendor, invoice, "", ""))]
     ]
     took = timed(write)
     discard(batch.pk)

@@ -1,8 +1,9 @@
 """Storing rows without building model objects, which takes four times as long."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
@@ -12,6 +13,7 @@ from compliance.models.companies import Owned, current_id
 T = TypeVar("T")
 
 CHUNK = 1000
+SQLITE_VALUES = 5000  # in one statement. It allows 32,766, and keeps each statement that it has prepared.
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -23,6 +25,20 @@ def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
 def share_of(count: int, parts: int, most: int) -> int:
     """How many of so many rows go into one transaction. Each commit writes the same pages of the indexes again."""
     return min(max(CHUNK, count // parts), most)
+
+
+@contextmanager
+def roomy_cache() -> Iterator[None]:
+    """For a large batch, whose transactions change more pages of the indexes than SQLite usually keeps at hand."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    [(usual,)] = returning("PRAGMA cache_size")
+    returning(f"PRAGMA cache_size = {5 * usual:d}")
+    try:
+        yield
+    finally:
+        returning(f"PRAGMA cache_size = {usual:d}")
 
 
 @transaction.atomic
@@ -37,8 +53,11 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)  # type: ignore[arg-type]
+            return
+        # Many rows to a statement, since SQLite writes the index of memos out at the end of each.
+        one = f"({', '.join(['%s'] * len(columns))})"
+        for chunk in chunks(rows, SQLITE_VALUES // len(columns)):
+            cursor.execute(f"INSERT INTO {target} VALUES {', '.join([one] * len(chunk))}", list(chain(*chunk)))
 
 
 def create(row: models.Model) -> None:

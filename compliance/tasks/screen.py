@@ -21,6 +21,7 @@ OPENINGS = (OPENING, 3 * OPENING)
 LONGEST_WITH_OPENINGS = 20_000  # each weighs the whole batch, so in a longer one they cost more time than they gain
 
 
+@collector_paused()
 def run(lease: Lease) -> None:
     """After a restart the checks run from the first row again, and only the verdicts that are missing are stored."""
     batch = Batch.objects.select_related("policy_version").get(pk=lease.subject)
