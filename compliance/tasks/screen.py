@@ -1,9 +1,11 @@
 """Running the checks on a stored batch."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
+from django.db import connection
 from django.db.models import Q
 
 from compliance import checks, history
@@ -40,7 +42,8 @@ def run(lease: Lease) -> None:
                 first = islice(checks.screen(entries, replace(past, missing=missing), policy), count)
                 record_verdicts(lease, batch, [verdict for verdict in first if verdict.entry in ready], since)
     verdicts, not_run = check(entries, policy, before=batch.number, missing=missing)
-    for chunk in chunks(verdicts, share_of(len(entries), parts=20, most=2500)):
+    parts = chunks(verdicts, share_of(len(entries), parts=20, most=2500))
+    for chunk in _made_meanwhile(parts) if connection.vendor == "postgresql" else parts:
         record_verdicts(lease, batch, chunk, since)
     finish_screening(lease, batch, not_run)
 
@@ -57,3 +60,12 @@ def check(
     """The one screening path, for uploads and dry runs alike."""
     past = replace(history.past_for(entries, policy, before=before, extra=extra), missing=missing or Missing())
     return checks.screen(entries, past, policy), checks.not_run(entries, past, policy)
+
+
+def _made_meanwhile(parts: Iterator[list[Verdict]]) -> Iterator[list[Verdict]]:
+    """The checks ask the database nothing, so they can go on while its server stores the last verdicts."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, parts, [])
+        while part := coming.result():
+            coming = thread.submit(next, parts, [])
+            yield part
