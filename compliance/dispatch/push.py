@@ -13,6 +13,7 @@ import threading
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 from typing import IO, Any
 
 from channels.layers import get_channel_layer
@@ -40,6 +41,11 @@ def changed(*topics: str) -> None:
 
 def everything_changed() -> None:
     _outbox.put(ALL_COMPANIES, ["*"])
+
+
+def mark() -> str:
+    """Changes with every hint, so a page that has this one has missed none. Empty where other processes send them."""
+    return "" if settings.REDIS_URL else _outbox.mark
 
 
 def stream(conversation_id: int, speaker: str, text: str) -> None:
@@ -89,9 +95,11 @@ class Outbox:
         self.topics: dict[str, set[str]] = {}
         self.latest: dict[str, dict[str, Any]] = {}
         self.sending: asyncio.Task[None] | None = None
+        self.mark = token_hex(8)
 
     def put(self, group: str, topics: Iterable[str] = (), message: dict[str, Any] | None = None) -> None:
         with self.lock:
+            self.mark = token_hex(8)
             if self.relay:
                 print(json.dumps([group, list(topics), message]), file=self.relay, flush=True)
                 return

@@ -17,6 +17,7 @@ from django_htmx.middleware import HtmxDetails
 
 from compliance.actions.audit import Refused
 from compliance.actions.permissions import May, require
+from compliance.dispatch import push
 from compliance.intake import Unreadable
 from compliance.models import User
 from compliance.web.replies import refuse
@@ -29,6 +30,7 @@ class Request(HttpRequest):
 
     user: User
     htmx: HtmxDetails
+    mark: str  # of the hints, from before the view read anything
 
 
 def needs(what: May, *methods: str) -> Callable[[View], View]:
@@ -39,6 +41,7 @@ def needs(what: May, *methods: str) -> Callable[[View], View]:
         @require_http_methods(list(methods or ["GET"]))
         @wraps(view)
         def guarded(request: Request, **arguments: Any) -> HttpResponseBase:
+            request.mark = push.mark()
             if detour := _detour(request):
                 return HttpResponseClientRedirect(detour["Location"]) if request.htmx else detour
             require(request.user, what)

@@ -11,6 +11,7 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.conf import settings
+from django.http import QueryDict
 from django.http.request import split_domain_port, validate_host
 from django.urls import path
 from pydantic import BaseModel, Field, ValidationError
@@ -51,6 +52,9 @@ class Live(AsyncWebsocketConsumer):
         push.send_from(asyncio.get_running_loop())
         await self.join(Watching())
         await self.accept()
+        since = QueryDict(self.scope["query_string"]).get("since")
+        if since and since != push.mark():  # its page has missed something, or may have
+            await self.changed({"type": "changed", "topics": ["*"]})
 
     async def disconnect(self, code: int) -> None:
         await self.announce(here=False)

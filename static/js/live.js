@@ -91,7 +91,6 @@ on("htmx:wsOpen", ({ detail }) => {
   [socket, heard] = [detail.socketWrapper, Date.now()];
   setOnline(true);
   watch(true);
-  changed(["*"]); // whatever happened while there was no socket
 });
 on("htmx:wsClose", ({ detail }) => {
   if (detail.event.code === SIGNED_OUT) return location.reload();

@@ -123,7 +123,7 @@ def test_every_table_route_and_look_across_has_a_stated_rule():
     assert set(re.findall(r"{int:(\w+)}", " ".join(api_rules.OPERATIONS))) == company_rules.API.keys()
     source = SOURCE / "compliance"
     files = (path for path in source.rglob("*.py") if path.parent.name != "migrations")
-    looking = [path for path in files if re.search(r"\.everywhere\b|cursor\(\)", path.read_text())]
+    looking = [path for path in files if re.search(r"\.everywhere\b|cursor\(\)|\breturning\(", path.read_text())]
     assert {path.relative_to(source).as_posix() for path in looking} == company_rules.ACROSS.keys()
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -16,6 +17,25 @@ async def test_every_role_hears_hints(role, connect, admin, reviewer, submitter,
     socket = await connect({"admin": admin, "reviewer": reviewer, "submitter": submitter, "auditor": auditor}[role])
     await sync_to_async(push.changed)("queue")
     assert await socket.receive_json_from(30) == {"type": "changed", "topics": ["queue"]}
+    await socket.disconnect()
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "a hint", "a restart", "other processes send hints"])
+async def test_a_page_fetches_its_parts_again_unless_it_has_surely_missed_nothing(
+    meanwhile, connect, reviewer, signed_in, settings, monkeypatch
+):
+    page = await sync_to_async(lambda: signed_in(reviewer).get("/queue/"))()
+    if meanwhile == "a hint":
+        await sync_to_async(push.changed)("queue")
+    elif meanwhile == "a restart":
+        monkeypatch.setattr(push, "_outbox", push.Outbox())
+    elif meanwhile != "nothing":
+        settings.REDIS_URL = "redis://127.0.0.1:1"
+
+    socket = await connect(reviewer, path=re.search(r'id="line" data-url="(.*?)"', page.text)[1])
+    await socket.send_json_to({})
+
+    assert ((await socket.receive_json_from(30)).get("topics") == ["*"]) == (meanwhile != "nothing")
     await socket.disconnect()
 
 
