@@ -162,7 +162,8 @@ def floor(data: bytes) -> Took:
     def write() -> None:
         values = [(*row[:4], row[5], *rest) for row, rest in zip(rows(), derived, strict=True)]
         if connection.vendor == "postgresql":
-            return insert(Payment, columns, values)
+            insert(Payment, columns, values)
+            return
         names, places = ", ".join(f'"{name}"' for name in columns), ", ".join(["%s"] * len(columns))
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.executemany(f"INSERT INTO {Payment._meta.db_table} ({names}) VALUES ({places})", values)

@@ -130,7 +130,7 @@ def _record(
         add_to_tallies(batch_id, ((one.status, one.currency, one.amount) for one in moved), sign=-1)
         add_to_tallies(batch_id, ((to, one.currency, one.amount) for one in moved))
         for told in [[pk] for pk in ids] if each else [ids]:
-            is_its_own = len(told) == 1 and act in (*DECIDING, *UNDOING, Act.RETURN)
+            is_its_own = each or (len(ids) == 1 and act in (*DECIDING, *UNDOING, Act.RETURN))
             subject = Payment(pk=told[0], batch_id=batch_id) if is_its_own else Batch(pk=batch_id)
             own = each[told[0]] if each else {}
             record(kind, subject, by=by, status=to, payments=chain.to_ranges(told), **facts | own)

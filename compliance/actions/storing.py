@@ -22,7 +22,7 @@ from compliance.history import remembered
 from compliance.intake import Row
 from compliance.intake.upload import Upload
 from compliance.models import Batch, Event, Job, Link, OriginalFile, Payment, RememberedLayout, Status, User, chain
-from compliance.models.bulk import chunks, insert, roomy_cache, share_of
+from compliance.models.bulk import chunks, insert, more_memory, share_of
 
 ABANDONED_AFTER = timedelta(hours=2)
 COLUMNS = (
@@ -179,7 +179,7 @@ def _store(stored: Unseen, usual: Placing) -> None:
             *Payment.key_values(row.vendor, row.invoice, row.account, row.routing),
         )
 
-    with roomy_cache():
+    with more_memory():
         for chunk in chunks(rows, share_of(len(rows), parts=5, most=20_000)):
             insert(Payment, COLUMNS, [values(row) for row in chunk])
     vendors.register({vendor_key(name): name for name in dict.fromkeys(row.vendor for row in reversed(rows))})

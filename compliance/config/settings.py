@@ -116,10 +116,7 @@ else:
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
             "cached_statements": 512,
-            "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=10000; PRAGMA cache_size=-20000;"
-                " PRAGMA temp_store=MEMORY"  # a statement that stores many rows keeps a journal of its own
-            ),
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=10000; PRAGMA cache_size=-20000",
         },
         "TEST": {"NAME": HOME / "test.sqlite3"},
     }

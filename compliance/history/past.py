@@ -41,7 +41,7 @@ def past_for_first(
 ) -> tuple[Past, set[Entry]]:
     """Enough to screen the first rows of a batch, as part of the whole, and which of them it gives the verdict of.
 
-    To add up a year of the busiest vendors' takes longer than all the rest, so a row that it bears on must wait.
+    A year of the busiest vendors' payments is slow to add up, so the rows that are weighed against that must wait.
     """
     heads = {_head(entry.vendor_key) for entry in entries[:count]}
     # A later row under a name that a bank file may have cut can be another part of the same purchase.
@@ -53,7 +53,7 @@ def past_for_first(
     waiting, with_terms = set(map(_head, busy)), {_head(keys.vendor_key(term.vendor)) for term in policy.vendor_terms}
 
     def is_ready(entry: Entry) -> bool:
-        """Past the limit, a payment goes to a person whatever its vendor has had, unless that has terms of its own."""
+        """No check weighs a payment over the limit against those sums, unless its vendor has terms of its own."""
         head = _head(entry.vendor_key)
         return head not in waiting or (entry.amount > policy.limit(entry.currency) and head not in with_terms)
 

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that makes many objects and no cycles. Searching them for cycles took a third of its time."""
-    was_running = gc.isenabled()
+    """For work that makes many objects and few cycles. Searching them for cycles took a third of its time."""
+    if not gc.isenabled():  # whoever paused it, in whichever thread, starts it again
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_running:
-            gc.enable()
+        gc.enable()

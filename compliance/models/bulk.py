@@ -13,7 +13,7 @@ from compliance.models.companies import Owned, current_id
 T = TypeVar("T")
 
 CHUNK = 1000
-SQLITE_VALUES = 5000  # in one statement. It allows 32,766, and keeps each statement that it has prepared.
+ROWS_A_STATEMENT = 50  # more gain little, and SQLite keeps a prepared statement for each length
 
 
 def chunks(items: Iterable[T], size: int = CHUNK) -> Iterator[list[T]]:
@@ -28,17 +28,19 @@ def share_of(count: int, parts: int, most: int) -> int:
 
 
 @contextmanager
-def roomy_cache() -> Iterator[None]:
-    """For a large batch, whose transactions change more pages of the indexes than SQLite usually keeps at hand."""
-    if connection.vendor != "sqlite":
+def more_memory() -> Iterator[None]:
+    """For storing a large batch: SQLite keeps more of its indexes at hand, and statements' journals off the disk."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
         yield
         return
     [(usual,)] = returning("PRAGMA cache_size")
-    returning(f"PRAGMA cache_size = {5 * usual:d}")
     try:
+        returning(f"PRAGMA cache_size = {5 * usual:d}")
+        returning("PRAGMA temp_store = MEMORY")
         yield
     finally:
         returning(f"PRAGMA cache_size = {usual:d}")
+        returning("PRAGMA temp_store = DEFAULT")
 
 
 @transaction.atomic
@@ -48,16 +50,15 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
         company = current_id()
         columns, rows = [*columns, "company_id"], [(*row, company) for row in rows]
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-            return
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+    else:
         # Many rows to a statement, since SQLite writes the index of memos out at the end of each.
         one = f"({', '.join(['%s'] * len(columns))})"
-        for chunk in chunks(rows, SQLITE_VALUES // len(columns)):
-            cursor.execute(f"INSERT INTO {target} VALUES {', '.join([one] * len(chunk))}", list(chain(*chunk)))
+        for chunk in chunks(rows, ROWS_A_STATEMENT):
+            returning(f"INSERT INTO {target} VALUES {', '.join([one] * len(chunk))}", *chain(*chunk))
 
 
 def create(row: models.Model) -> None:

@@ -49,7 +49,7 @@ class PaymentQuerySet(models.QuerySet["Payment"]):
         return self.prefetch_related(models.Prefetch("decisions", decisions))
 
     def with_found(self) -> "PaymentQuerySet":
-        return self.prefetch_related(models.Prefetch("findings", to_attr="found"))
+        return self.prefetch_related(models.Prefetch("findings", to_attr="found"))  # type: ignore[no-redef]
 
     def with_invoices(self) -> "PaymentQuerySet":
         return self.prefetch_related("backings__file")

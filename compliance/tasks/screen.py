@@ -64,8 +64,12 @@ def check(
 
 def _made_meanwhile(parts: Iterator[list[Verdict]]) -> Iterator[list[Verdict]]:
     """The checks ask the database nothing, so they can go on while its server stores the last verdicts."""
+
+    def make() -> list[Verdict]:
+        return next(parts, [])
+
     with ThreadPoolExecutor(1) as thread:
-        coming = thread.submit(next, parts, [])
+        coming = thread.submit(make)
         while part := coming.result():
-            coming = thread.submit(next, parts, [])
+            coming = thread.submit(make)
             yield part

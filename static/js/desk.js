@@ -11,6 +11,7 @@ const pane = $("#pane");
 const drafts = new Map(); // half-written notes, by field id
 let selected = $("[data-payment]")?.dataset.payment;
 let place = 0; // where the selection was last seen in the list
+let turning = 0; // to the next page of the list, or back
 let deciding = false;
 
 const addressOf = (id) => id && pane.dataset.pattern.replace("/0/", `/${id}/`);
@@ -48,7 +49,8 @@ function select(id) {
     pane.replaceChildren();
     return lookAhead();
   }
-  pane.dataset.region = addressOf(id);
+  const hasUnticked = $(`#related-${id} [type=checkbox]:not(:checked)`);
+  pane.dataset.region = addressOf(id) + (hasUnticked ? "?together=all" : "");
   pane.setAttribute("aria-busy", "true");
   lookAhead();
   refresh(pane);
@@ -58,7 +60,22 @@ function step(by) {
   const list = rows();
   const listed = list.some((row) => row.dataset.row === selected);
   const next = list[listed ? place + by : Math.min(place + Math.min(by, 0), list.length - 1)];
-  if (next) select(next.dataset.row);
+  next ? select(next.dataset.row) : turnPage(by);
+}
+
+function turnPage(by) {
+  const link = $(`#queue-rows [rel=${by > 0 ? "next" : "prev"}]`);
+  if (!link || turning || $("#queue-rows :checked")) return; // ticks would be lost
+  turning = by;
+  history.replaceState(null, "", link.href);
+  $("#queue").dataset.region = link.pathname + link.search;
+  refresh($("#queue"));
+}
+
+function placeSelection() {
+  const arrival = turning || !selected ? rows().at(Math.min(turning, 0)) : null;
+  turning = 0;
+  arrival ? select(arrival.dataset.row) : markSelection();
 }
 
 const keys = {
@@ -91,7 +108,7 @@ on("click", (event) => {
 on("click", ({ target }) => {
   if (!target.closest("[data-together] :is(button, input)")) return;
   const url = new URL(pane.dataset.region, location);
-  if (url.searchParams.has("together")) return;
+  if (url.searchParams.has("together") && !$("[data-together] button")) return;
   url.searchParams.set("together", "all");
   pane.dataset.region = url.pathname + url.search;
   refresh(pane);
@@ -147,7 +164,7 @@ on("htmx:afterRequest", ({ target, detail }) => {
 on("htmx:afterSwap", ({ target }) => {
   if (target.id === "notices") readNotice();
   if (target.id === "confirm") target.showModal();
-  if (target.id === "queue") selected || !rows().length ? markSelection() : select(rows()[0].dataset.row);
+  if (target.id === "queue") placeSelection();
   if (target !== pane) return;
   pane.removeAttribute("aria-busy");
   for (const field of pane.querySelectorAll("[data-clears]")) {

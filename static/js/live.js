@@ -88,6 +88,7 @@ function setOnline(online) {
 const on = (name, handler) => document.addEventListener(name, handler);
 
 on("htmx:wsOpen", ({ detail }) => {
+  if (socket !== undefined) changed(["*"]); // a fetch may have failed too. The first time, the server says if there is need.
   [socket, heard] = [detail.socketWrapper, Date.now()];
   setOnline(true);
   watch(true);

@@ -33,19 +33,31 @@ def test_a_vendors_payments_are_one_row_ranked_by_their_sum_and_one_decision(rev
     assert statuses(batch) == ["needs_review"] + ["rejected"] * 25
 
 
-def test_a_long_question_lists_its_first_payments_and_any_with_another_finding_and_counts_the_rest(reviewer, signed_in):
+def test_a_long_question_lists_its_largest_and_any_with_another_finding_and_counts_the_rest(reviewer, signed_in):
     imported(LONG_AGO)
     batch, client = screened(*SHELL), signed_in(reviewer)
-    first, last = batch.payments.get(row=2), batch.payments.get(row=26)
-    action(findings.store)({last.pk: [Finding("vague_memo", "The memo says little.")]})
+    first, small = batch.payments.get(row=2), batch.payments.get(row=3)
+    action(findings.store)({small.pk: [Finding("vague_memo", "The memo says little.")]})
 
     short, whole = (client.get(first.get_absolute_url(), query) for query in ({}, {"together": "all"}))
 
-    assert [each.payment.row for each in short.context["together"].listed] == [*range(3, 13), 26]
-    assert all(words in short.text for words in ("The memo says little.", "And 13 more", "$25,365.60"))
+    assert [each.payment.row for each in short.context["together"].listed] == [3, *range(17, 27)]
+    assert all(words in short.text for words in ("The memo says little.", "And 13 more", "$25,014.60"))
     assert (len(whole.context["together"].listed), "And 13 more" in whole.text) == (24, False)
     for page in (short, whole):
         assert all(f'value="{each}"' in page.text for each in on_screen(*batch.payments.all()))
+
+
+def test_a_long_question_lists_every_account_that_it_would_accept(reviewer, signed_in):
+    towns, trades = ("Bath", "Derby", "Hull", "Leeds", "York"), ("Steel", "Glass", "Timber", "Hire", "Design")
+    names = [f"{town} {trade}" for town in towns for trade in trades]
+    imported(*(f"{name},1{n},6000,2025-01-03,Goods" for n, name in enumerate(names)))
+    rows = (f"{name},9{n}731,{6100 + n},2025-03-03,Goods,{50_017_701 + n * 911}" for n, name in enumerate(names))
+    screened(*rows, header="vendor,invoice,amount,date,memo,account")
+
+    page = signed_in(reviewer).get(reverse("queue"), {"check": "baseline"})
+
+    assert len(page.context["together"].listed) == 24
 
 
 def test_a_tick_in_the_queue_stands_for_the_whole_question(reviewer, signed_in):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 from django.db.models import F, QuerySet
 
@@ -24,20 +25,20 @@ class Related:
 class Together:
     payments: list[Payment]  # the one that is shown comes first
     listed: list[Related]
-    unlisted: list[Payment]  # only counted and added up
+    unlisted: list[Payment]  # the smallest of many that are like it in payee and findings, and are only added up
     left_over: int  # past what one decision covers
 
     @classmethod
     def of(cls, payment: Payment, asked_with: QuerySet[Payment], *, list_all: bool) -> "Together":
-        """One that has something more to answer for is always listed."""
         others = list(asked_with.order_by(F("row") + 0)[: MOST_AT_ONCE - 1])  # not through the index of rows
         reasons = _other_reasons(payment, others)
-        is_short = list_all or len(others) <= 2 * LISTED
-        shown = {other.pk for other in (others if is_short else others[:LISTED])}.union(reasons)
+        alike = [other for other in others if other.pk not in reasons and _payee(other) == _payee(payment)]
+        smallest = sorted(alike, key=attrgetter("stake"), reverse=True)[LISTED:]
+        unlisted = set() if list_all or len(smallest) <= LISTED else set(smallest)
         return cls(
             payments=[payment, *others],
-            listed=[Related(other, reasons.get(other.pk, [])) for other in others if other.pk in shown],
-            unlisted=[other for other in others if other.pk not in shown],
+            listed=[Related(other, reasons.get(other.pk, [])) for other in others if other not in unlisted],
+            unlisted=[other for other in others if other in unlisted],
             left_over=asked_with.count() - len(others) if len(others) == MOST_AT_ONCE - 1 else 0,
         )
 
@@ -55,6 +56,10 @@ def sums_of(payments: Iterable[Payment]) -> dict[str, int]:
     for payment in payments:
         sums[payment.currency] += payment.amount
     return dict(sums)
+
+
+def _payee(payment: Payment) -> tuple[str, str]:
+    return payment.vendor_key, payment.account_key
 
 
 def _other_reasons(payment: Payment, others: list[Payment]) -> dict[int, list[str]]:
