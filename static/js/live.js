@@ -146,7 +146,9 @@ Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) => {
   return !(name === state && touched.has(element.closest("select") ?? element));
 };
 
-// Only now, with every listener in place.
-const line = document.getElementById("line");
-line.setAttribute("ws-connect", line.dataset.url);
-htmx.process(line);
+// Only when every listener is in place and htmx has been through the page, or it would open a second socket.
+on("DOMContentLoaded", () => {
+  const line = document.getElementById("line");
+  line.setAttribute("ws-connect", line.dataset.url);
+  htmx.process(line);
+});

@@ -68,6 +68,16 @@ def test_a_half_written_note_and_the_selection_outlast_live_updates(site, ada, o
     expect(rita.page.get_by_label("Note")).to_have_value("Waiting for the delivery note")
 
 
+def test_a_page_opens_one_socket_and_fetches_nothing_again_when_nothing_has_changed(ada):
+    sockets, fetched = [], []
+    ada.page.on("websocket", lambda socket: sockets.append(socket))
+    ada.page.on("request", lambda request: request.resource_type == "xhr" and fetched.append(request.url))
+
+    ada.go("/batches/").page.evaluate("fetch('/healthz')")
+
+    assert (len(sockets), fetched) == (1, [])
+
+
 def test_a_page_that_was_disconnected_ends_equal_to_a_fresh_one(site, ada, open_tab, tmp_path):
     ada.upload(large(*VENDORS[:3])).go("/queue/").has_queue(*VENDORS[:3]).sees("Transcript", "#pane")
     (tmp_path / "more.csv").write_bytes(large("Giant Cranes", start=90000))
