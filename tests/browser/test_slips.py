@@ -18,6 +18,10 @@ HOLD = """path => {
     this.isSlow ? held.push(() => send.call(this, body)) : send.call(this, body);
   };
 }"""
+# In the request, because a live update would put the form's own field right again.
+OUT_OF_DATE = """() => addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb === "post") detail.formData.set("seen", "1:99");
+})"""
 
 
 @contextmanager
@@ -112,7 +116,7 @@ def test_the_next_payment_shows_before_the_server_answers_and_a_refusal_brings_t
     cover, page = desk.page.locator("#ahead"), desk.page
     wait_for(lambda: page.evaluate("performance.getEntriesByName(`${origin}/payments/2/`).length"), "the picture")
     page.get_by_label("Note").fill("Looked at")
-    page.locator("input[name=seen][type=hidden]").evaluate("input => input.value = '1:99'")
+    page.evaluate(OUT_OF_DATE)
 
     with delayed(desk, "/decisions/approve/"):
         desk.click("Approve")
