@@ -134,4 +134,6 @@ def _record(
             subject = Payment(pk=told[0], batch_id=batch_id) if is_its_own else Batch(pk=batch_id)
             own = each[told[0]] if each else {}
             record(kind, subject, by=by, status=to, payments=chain.to_ranges(told), **facts | own)
+        if to == Status.NEEDS_REVIEW:
+            push.changed(f"questions-{batch_id}")
         announce(batch_id, ids, queue=not IN_REVIEW.isdisjoint({to, *(one.status for one in moved)}))

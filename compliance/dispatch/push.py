@@ -1,8 +1,8 @@
 """Hints to browsers. A hint names what changed and a page fetches it again, so losing one loses no data.
 
 Topics: "queue", "proposals", "sanctions", "bank", "look-back", "batches", "batch-ID", "payment-ID",
-"payments" (too many to name), "conversations", "conversation-ID", "transcript-ID" (any conversation of that batch)
-and "*".
+"payments" (too many to name), "conversations", "conversation-ID", "transcript-ID" (any conversation of that batch),
+"questions-ID" (a question of that batch may have grown) and "*".
 """
 
 import asyncio

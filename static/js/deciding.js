@@ -15,7 +15,7 @@ let intent = null; // while a field asks for words: the key that Enter will pres
 let early = null; // a key that came too soon, and the text that has followed it
 let waiting;
 
-const isBusy = () => document.querySelector(".decide .htmx-request, #undo.htmx-request, #pane[aria-busy]");
+const isBusy = () => document.querySelector(".decide .htmx-request, #undo.htmx-request, #pane[aria-busy], #queue[aria-busy]");
 const shown = () => (isBusy() ? null : payment());
 const note = () => shown()?.querySelector("[name=note]");
 const button = (key) => shown()?.querySelector(`[data-key="${key}"]`);

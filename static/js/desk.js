@@ -3,6 +3,8 @@
 import * as ahead from "./ahead.js";
 import { decideWithKeys } from "./deciding.js";
 import { refresh } from "./live.js";
+import { say } from "./shell.js";
+import { forgetUnticked } from "./together.js";
 
 const $ = (selector) => document.querySelector(selector);
 const on = (name, handler) => document.addEventListener(name, handler);
@@ -11,11 +13,12 @@ const pane = $("#pane");
 const drafts = new Map(); // half-written notes, by field id
 let selected = $("[data-payment]")?.dataset.payment;
 let place = 0; // where the selection was last seen in the list
-let turning = 0; // to the next page of the list, or back
+let arrive; // selects from the list that is on its way
 let deciding = false;
 
 const addressOf = (id) => id && pane.dataset.pattern.replace("/0/", `/${id}/`);
 const nextRow = (past = [selected]) => rows().slice(place).find((row) => !past.includes(row.dataset.row));
+const pageLink = (by) => $(`#queue-rows [rel=${by > 0 ? "next" : "prev"}]`);
 
 function lookAhead() {
   const next = pane.offsetParent && addressOf(nextRow()?.dataset.row);
@@ -38,6 +41,7 @@ function markSelection() {
 
 function select(id) {
   selected = id;
+  awaitList(null);
   const url = new URL(location);
   id ? url.searchParams.set("payment", id) : url.searchParams.delete("payment");
   history.replaceState(null, "", url);
@@ -49,33 +53,51 @@ function select(id) {
     pane.replaceChildren();
     return lookAhead();
   }
-  const hasUnticked = $(`#related-${id} [type=checkbox]:not(:checked)`);
-  pane.dataset.region = addressOf(id) + (hasUnticked ? "?together=all" : "");
+  pane.dataset.region = addressOf(id);
   pane.setAttribute("aria-busy", "true");
   lookAhead();
   refresh(pane);
 }
 
 function step(by) {
+  if (arrive) return;
   const list = rows();
   const listed = list.some((row) => row.dataset.row === selected);
   const next = list[listed ? place + by : Math.min(place + Math.min(by, 0), list.length - 1)];
   next ? select(next.dataset.row) : turnPage(by);
 }
 
+// Until it is there, the keys wait as they do for a payment: the one in the pane is not the one that they are meant for.
+function awaitList(then) {
+  arrive = then;
+  if ($("#queue")) $("#queue").ariaBusy = then ? "true" : null;
+}
+
 function turnPage(by) {
-  const link = $(`#queue-rows [rel=${by > 0 ? "next" : "prev"}]`);
-  if (!link || turning || $("#queue-rows :checked")) return; // ticks would be lost
-  turning = by;
+  const link = pageLink(by);
+  if (!link || deciding) return;
+  if ($("#queue-rows :checked")) return say("Decide the ticked ones, or untick them, before you turn the page.");
+  awaitList(() => select(rows().at(Math.min(by, 0))?.dataset.row));
   history.replaceState(null, "", link.href);
   $("#queue").dataset.region = link.pathname + link.search;
   refresh($("#queue"));
 }
 
+// After a decision at the foot of a page, the next question moves up onto it, or else heads the next.
+function goPast(passed, gone) {
+  const list = rows().map((row) => row.dataset.row);
+  if (list.some((id) => gone.includes(id))) return awaitList(() => goPast(passed, [])); // fetched before the decision
+  const next = list[list.findLastIndex((id) => passed.includes(id)) + 1];
+  if (!next) turnPage(1);
+  if (!arrive) select(next ?? list.at(-1));
+}
+
 function placeSelection() {
-  const arrival = turning || !selected ? rows().at(Math.min(turning, 0)) : null;
-  turning = 0;
-  arrival ? select(arrival.dataset.row) : markSelection();
+  const then = arrive;
+  awaitList(null);
+  markSelection();
+  if (then) then();
+  else if (!selected && rows().length) select(rows()[0].dataset.row);
 }
 
 const keys = {
@@ -104,16 +126,6 @@ on("click", (event) => {
   select(row.dataset.row);
 });
 
-// Unticking one lists them all too, or an update could move it among those that are only counted, and so include it again.
-on("click", ({ target }) => {
-  if (!target.closest("[data-together] :is(button, input)")) return;
-  const url = new URL(pane.dataset.region, location);
-  if (url.searchParams.has("together") && !$("[data-together] button")) return;
-  url.searchParams.set("together", "all");
-  pane.dataset.region = url.pathname + url.search;
-  refresh(pane);
-});
-
 on("input", ({ target }) => pane.contains(target) && "clears" in target.dataset && drafts.set(target.id, target.value));
 on("change", ({ target }) => {
   if (target.id !== "tick-all") return;
@@ -129,10 +141,13 @@ function moveOn(outcome) {
   pane.querySelector(".pop[open]")?.removeAttribute("open");
   const note = document.getElementById(`note-${selected}`);
   if (note && ids.includes(selected)) note.value = "";
+  if (ids.includes(selected)) forgetUnticked();
   if (!$("#queue")) return refresh(pane);
-  const next = nextRow(ids) ?? rows().findLast((row) => !ids.includes(row.dataset.row));
+  const passed = rows().map((row) => row.dataset.row);
+  const next = nextRow(ids);
+  const last = rows().findLast((row) => !ids.includes(row.dataset.row));
   for (const row of rows()) if (gone.includes(row.dataset.row)) row.parentElement.remove();
-  if (ids.includes(selected)) select(next?.dataset.row);
+  if (ids.includes(selected)) !next && pageLink(1) ? awaitList(() => goPast(passed, gone)) : select((next ?? last)?.dataset.row);
   refresh($("#queue"));
 }
 

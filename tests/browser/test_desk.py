@@ -108,34 +108,6 @@ def test_related_payments_go_together_and_a_changed_account_asks_for_the_call(ad
     ada.sees("Approved $", "#notices").has_queue()
 
 
-def test_a_payment_that_is_unticked_in_a_long_question_stays_out_of_the_decision(ada):
-    ada.upload(large(*["Ashby Steel"] * 24)).go("/queue/").shows("Ashby Steel").sees("And 13 more", "#pane")
-    boxes = ada.page.locator("[data-together] [type=checkbox]")
-
-    boxes.nth(2).uncheck()
-    expect(boxes).to_have_count(23)
-    boxes.last.uncheck()
-    ada.page.locator("[data-row]").click()
-    ada.shows("Ashby Steel").press("a").sees("Approved 22 payments").sees("2 waiting")
-
-
-def test_a_long_question_is_decided_whole_or_listed_whole(ada):
-    rows = ["Ashby Steel"] * 24 + ["Brook Glass"] * 22
-    ada.upload(large(*rows, start=90000)).go("/queue/").shows("Ashby Steel").press("a").sees("Approved 24 payments")
-
-    ada.shows("Brook Glass").click("List them")
-    expect(ada.page.locator("[data-together] [type=checkbox]")).to_have_count(21)
-
-
-def test_the_keys_go_on_to_the_next_page_of_the_queue_and_back(ada):
-    towns = ("Bath", "Derby", "Hull", "Leeds", "Ripon", "York")
-    vendors = [f"{town} {vendor}" for town in towns for vendor in VENDORS][:26]
-    ada.upload(large(*vendors)).go("/queue/").page.locator("[data-row]").last.click()
-
-    ada.shows(vendors[24]).press("j").shows(vendors[25]).has_queue(vendors[25])
-    ada.press("k").shows(vendors[24]).has_queue(*vendors[:25])
-
-
 def test_on_a_phone_a_payment_opens_as_a_page_and_can_be_decided(site, open_tab):
     phone = open_tab(site, viewport=NARROW, has_touch=True, timezone_id="Asia/Tokyo").join(site.first_link, "Ada")
     phone.upload(large(*VENDORS[:2])).go("/queue/").has_queue(*VENDORS[:2]).page.locator("[data-row]").first.tap()

@@ -75,11 +75,10 @@ def reopen(request: Request) -> HttpResponse:
 
 @needs(May.DECIDE, "POST")
 def confirm(request: Request) -> HttpResponse:
-    """State the count and the sum before a bulk decision. A tick in the queue stands for its whole question."""
-    ticked = list(Payment.objects.waiting().filter(pk__in=_seen(request)))
-    ids = [payment.pk for payment in ticked] + list(
-        QueueLists(request.user).asked_with(ticked).values_list("pk", flat=True)
-    )
+    """State the count and the sum before a bulk decision. A tick stands for its question, less those set `apart`."""
+    ticked, apart = list(Payment.objects.waiting().filter(pk__in=_seen(request))), set(request.POST.getlist("apart"))
+    others = QueueLists(request.user).asked_with(ticked).values_list("pk", flat=True)
+    ids = [*(payment.pk for payment in ticked), *(pk for pk in others if str(pk) not in apart)]
     if len(ids) > decisions.MOST_AT_ONCE:
         raise Refused(
             f"That is {len(ids):,} payments. One decision covers {decisions.MOST_AT_ONCE} at most, so tick fewer."

@@ -93,7 +93,7 @@ def _topics(shown: list[Payment], invoices: Invoices, conversation: Conversation
     topics = ["payments", *(f"payment-{payment.pk}" for payment in shown)]
     topics.append(conversation.topic if conversation else f"transcript-{shown[0].batch_id}")
     if shown[0].status == Status.NEEDS_REVIEW:
-        topics.append("policy")
+        topics += ["policy", *([f"questions-{shown[0].batch_id}"] if shown[0].question else [])]
     if invoices.is_being_read:
         topics.append("invoices")
     return topics
