@@ -6,6 +6,7 @@
 
 import { say } from "./shell.js";
 
+const FIELD = ".decide :is(textarea, input:not([type=checkbox]))";
 const PATIENCE = 2000; // with no payment on its way, typing that stops for this long is over
 
 const on = (name, handler) => document.addEventListener(name, handler);
@@ -13,9 +14,10 @@ const before = (name, handler) => document.addEventListener(name, handler, true)
 let payment; // gives the selected payment's element, once it has come
 let intent = null; // while a field asks for words: the key that Enter will press, the field, and its own placeholder
 let early = null; // a key that came too soon, and the text that has followed it
+let typing = {}; // where the reader was typing when an update came
 let waiting;
 
-const isBusy = () => document.querySelector(".decide .htmx-request, #undo.htmx-request, #pane[aria-busy], #queue[aria-busy]");
+const isBusy = () => document.querySelector(".decide .htmx-request, #undo.htmx-request, #bulk.htmx-request, #pane[aria-busy], #queue[aria-busy]");
 const shown = () => (isBusy() ? null : payment());
 const note = () => shown()?.querySelector("[name=note]");
 const button = (key) => shown()?.querySelector(`[data-key="${key}"]`);
@@ -23,12 +25,25 @@ const button = (key) => shown()?.querySelector(`[data-key="${key}"]`);
 export function decideWithKeys(selectedPayment) {
   payment = selectedPayment;
   const once = (key, act) => () => (shown() ? act() : hold(key));
-  return { a: once("a", () => button("a")?.click()), r: once("r", beginRejecting), n: once("n", beginNote), h: beginHolding };
+  const approve = () => button("a")?.click();
+  return { a: once("a", approve), r: once("r", beginRejecting), n: once("n", beginNote), h: once("h", beginHolding), b: beginBulk };
+}
+
+export function typeInNote(text) {
+  if (isBusy() || note()) hold("n", text);
+  catchUp();
+}
+
+function beginBulk() {
+  const bulk = document.querySelector("#bulk button");
+  if (!bulk) return typeInNote("b");
+  bulk.click();
+  hold("b");
 }
 
 function beginHolding() {
   const form = button("h")?.parentElement;
-  if (!form) return;
+  if (!form) return beginNote(); // a reason will follow all the same
   form.open = true;
   form.querySelector("input").focus();
 }
@@ -62,13 +77,16 @@ function hold(key, text = "") {
 }
 
 function catchUp() {
-  const field = note();
-  if (!early || !field) return;
+  const confirming = document.querySelector("#confirm[open] textarea");
+  if (!early || !(confirming || note())) return;
   const { key, text } = early;
   early = null;
   if (key === "a" && !text) return;
-  const rejecting = key === "r" && button("r");
-  rejecting ? ask(field, rejecting) : beginNote();
+  if (confirming) confirming.focus();
+  else if (key === "h") beginHolding();
+  else if (key === "r" && button("r")) ask(note(), button("r"));
+  else beginNote();
+  const field = document.activeElement;
   field.value += text;
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
@@ -84,7 +102,7 @@ before("keydown", (event) => {
 });
 
 on("keydown", (event) => {
-  const field = event.target.closest(".decide :is(textarea, input:not([type=checkbox]))");
+  const field = event.target.closest(FIELD);
   if (!field || event.key !== "Enter" || event.shiftKey) return;
   if (intent || field.matches("input")) event.preventDefault();
   if (field.closest(".pop")) button("hold")?.click();
@@ -103,6 +121,14 @@ before("click", (event) => {
   event.stopPropagation();
   if (pressed.dataset.barred) say(pressed.dataset.barred);
   else if (missing) ask(missing, pressed);
+});
+
+// A colleague's decision can take away the field that is being typed in. The note takes over.
+on("htmx:beforeSwap", () => (typing = { field: document.activeElement.closest(FIELD), payment: payment()?.id }));
+on("htmx:afterSwap", () => {
+  const isLost = typing.field && document.activeElement === document.body && typing.payment === payment()?.id;
+  if (isLost) hold("n", typing.field.name === "note" ? "" : typing.field.value);
+  typing = {};
 });
 
 on("focusout", ({ relatedTarget }) => document.hasFocus() && !relatedTarget?.closest(".decide") && forgetIntent());

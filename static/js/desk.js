@@ -1,10 +1,12 @@
 // The queue's selection, and the keys that move it.
 
 import * as ahead from "./ahead.js";
-import { decideWithKeys } from "./deciding.js";
+import { decideWithKeys, typeInNote } from "./deciding.js";
 import { refresh } from "./live.js";
 import { say } from "./shell.js";
-import { forgetUnticked } from "./together.js";
+import "./together.js";
+
+const LETTER = /^\p{L}$/u;
 
 const $ = (selector) => document.querySelector(selector);
 const on = (name, handler) => document.addEventListener(name, handler);
@@ -105,7 +107,6 @@ const keys = {
   k: () => step(-1),
   u: () => $("#undoable input") && $("#undo").requestSubmit(),
   x: () => $("[data-row][aria-current]")?.parentElement.querySelector("input")?.click(),
-  b: () => $("#bulk button")?.click(),
   "?": () => $("#keys").showModal(),
   ...decideWithKeys(() => (pane.offsetParent && $(`[data-payment="${selected}"]`)) || null),
 };
@@ -113,9 +114,11 @@ const keys = {
 on("keydown", (event) => {
   const field = event.target.closest("textarea, select, input:not([type=checkbox])");
   if (field && event.key === "Escape") return field.blur();
-  if (field || $("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
+  if (field || $("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const act = keys[event.key] ?? (LETTER.test(event.key) && typeInNote); // or the rest of that word would act as keys
+  if (!act) return;
   event.preventDefault();
-  if (!event.repeat || "jk".includes(event.key)) keys[event.key]();
+  if (!event.repeat || "jk".includes(event.key)) act(event.key);
 });
 
 on("click", (event) => {
@@ -141,7 +144,6 @@ function moveOn(outcome) {
   pane.querySelector(".pop[open]")?.removeAttribute("open");
   const note = document.getElementById(`note-${selected}`);
   if (note && ids.includes(selected)) note.value = "";
-  if (ids.includes(selected)) forgetUnticked();
   if (!$("#queue")) return refresh(pane);
   const passed = rows().map((row) => row.dataset.row);
   const next = nextRow(ids);

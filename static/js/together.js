@@ -1,21 +1,17 @@
-// The payments that one answer is for. One that is unticked stays so until its question is answered, wherever the reader goes meanwhile.
+// The payments that one answer is for. Unticking one puts it in another part of its question, which the tab remembers
+// wherever the reader goes. An answer is for the part that the shown payment is in.
 
 import { refresh } from "./live.js";
 
-const KEPT_AS = "unticked";
+const KEPT_AS = "parts";
 
 const on = (name, handler) => document.addEventListener(name, handler);
 const pane = document.getElementById("pane");
-const unticked = new Set(JSON.parse(sessionStorage.getItem(KEPT_AS)));
+const parts = new Map(JSON.parse(sessionStorage.getItem(KEPT_AS))); // by payment, for those that have left part 0
 const fields = () => [...pane.querySelectorAll("[data-together] [name=seen]")];
 const idOf = (field) => field.value.split(":")[0];
-const keep = () => sessionStorage.setItem(KEPT_AS, JSON.stringify([...unticked]));
-let forgotten = []; // at the last answer, which may yet be undone
-
-export function forgetUnticked() {
-  forgotten = fields().map(idOf).filter((id) => unticked.delete(id));
-  keep();
-}
+const partOf = (id) => parts.get(id) ?? 0;
+const shownPart = () => partOf(pane.querySelector("[data-payment]").dataset.payment);
 
 function listAll() {
   const url = new URL(pane.dataset.region, location);
@@ -24,8 +20,8 @@ function listAll() {
   refresh(pane);
 }
 
-function untickAgain() {
-  for (const field of fields().filter((each) => unticked.has(idOf(each)))) {
+function untickOtherParts() {
+  for (const field of fields().filter((each) => partOf(idOf(each)) !== shownPart())) {
     field.checked = false;
     field.disabled = field.type === "hidden"; // it is among those that are only counted
   }
@@ -34,15 +30,14 @@ function untickAgain() {
 
 on("change", ({ target }) => {
   if (!fields().includes(target)) return;
-  target.checked ? unticked.delete(idOf(target)) : unticked.add(idOf(target));
-  keep();
-});
-on("reopened", () => {
-  for (const id of forgotten.splice(0)) unticked.add(id);
-  keep();
+  const part = shownPart() + (target.checked ? 0 : 1);
+  part ? parts.set(idOf(target), part) : parts.delete(idOf(target));
+  sessionStorage.setItem(KEPT_AS, JSON.stringify([...parts]));
 });
 on("click", ({ target }) => target.closest("[data-together] button") && listAll());
-on("htmx:configRequest", ({ target, detail }) => target.id === "bulk" && unticked.forEach((id) => detail.formData.append("apart", id)));
-on("htmx:afterSwap", ({ target }) => target === pane && untickAgain());
+on("htmx:configRequest", ({ target, detail }) => {
+  if (target.id === "bulk") detail.formData.set("parts", [...parts].map((pair) => pair.join(":")).join(" "));
+});
+on("htmx:afterSwap", ({ target }) => target === pane && untickOtherParts());
 
-untickAgain();
+untickOtherParts();

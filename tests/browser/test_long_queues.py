@@ -55,6 +55,15 @@ def test_an_unticked_payment_stays_out_of_the_decision_wherever_the_reviewer_goe
     ada.press("u").sees("(24 payments", "#pane").shows("Ashby Steel").press("a").sees("Approved 22 payments")
 
 
+def test_an_unticked_payment_is_decided_alone_on_its_own_page(ada):
+    ada.upload(large(*["Ashby Steel"] * 3)).sees("Review 3 waiting").go("/queue/").sees("(3 payments", "#pane")
+    ada.page.locator("[data-together] [type=checkbox]").first.uncheck()
+
+    ada.go("/payments/2/").press("r").page.keyboard.type("Only this\n")
+
+    ada.sees("Rejected $49,000.00", "#notices")
+
+
 def test_a_long_question_is_decided_whole(ada):
     ada.upload(large(*["Ashby Steel"] * 24)).sees("Review 24 waiting").go("/queue/").sees("And 13 more", "#pane")
 

@@ -55,6 +55,23 @@ def test_a_reason_typed_too_soon_decides_nothing_and_is_not_lost(desk):
         desk.shows(VENDORS[2 * place + 2])
 
 
+def test_words_that_come_before_their_field_or_with_no_key_go_where_they_belong(desk):
+    type_in = desk.page.keyboard.type
+
+    with delayed(desk, "/decisions/approve/"):
+        type_in("ahasked")
+    expect(desk.shows(VENDORS[1]).page.locator(".pop input:focus")).to_have_value("asked")
+
+    with delayed(desk.press("Escape"), "/decisions/confirm/"):
+        type_in("xball agreed")
+    expect(desk.page.locator("#confirm textarea")).to_have_value("all agreed")
+
+    desk.click("Cancel")
+    type_in("Paid already")
+    expect(desk.page.locator("#pane").get_by_label("Note")).to_have_value("Paid already")
+    desk.has_queue(*VENDORS[1:])
+
+
 def test_after_escape_enter_in_a_note_rejects_nothing(desk):
     desk.press("r").press("Escape").press("n").page.keyboard.type("Ask Jack\nand Jill")
 
@@ -99,6 +116,16 @@ def test_a_colleagues_rejection_is_not_undone_by_a_click_that_was_meant_to_appro
     rita.sees("Ada reopened $50,000.00 to Ashby Steel, which you had rejected: “I ordered it”", "#alerts")
     rita.go("/batches/").sees("Ada reopened", "#alerts").click("Dismiss")
     expect(rita.page.locator("#alerts form")).to_have_count(0)
+
+
+def test_a_reason_for_a_hold_goes_on_as_a_note_when_a_colleague_decides(two_reviewers):
+    ada, rita = two_reviewers
+    ada.press("h").page.keyboard.type("Need to ")
+    rita.press("r").page.keyboard.type("Never ordered\n")
+    ada.sees("Rejected by Rita", "#pane").page.keyboard.type("ask Dave")
+
+    expect(ada.page.get_by_label("Note")).to_have_value("Need to ask Dave")
+    ada.has_queue(VENDORS[1])
 
 
 def test_the_slower_of_two_reviewers_is_answered_and_keeps_what_they_typed(two_reviewers):

@@ -75,10 +75,8 @@ def reopen(request: Request) -> HttpResponse:
 
 @needs(May.DECIDE, "POST")
 def confirm(request: Request) -> HttpResponse:
-    """State the count and the sum before a bulk decision. A tick stands for its question, less those set `apart`."""
-    ticked, apart = list(Payment.objects.waiting().filter(pk__in=_seen(request))), set(request.POST.getlist("apart"))
-    others = QueueLists(request.user).asked_with(ticked).values_list("pk", flat=True)
-    ids = [*(payment.pk for payment in ticked), *(pk for pk in others if str(pk) not in apart)]
+    """State the count and the sum before a bulk decision."""
+    ids = _ticked(request)
     if len(ids) > decisions.MOST_AT_ONCE:
         raise Refused(
             f"That is {len(ids):,} payments. One decision covers {decisions.MOST_AT_ONCE} at most, so tick fewer."
@@ -87,6 +85,15 @@ def confirm(request: Request) -> HttpResponse:
     if not payments:
         raise Refused("Tick some payments that are still waiting.")
     return render(request, "desk/queue/confirm.html", {"payments": payments, "sums": sums_of(payments)})
+
+
+def _ticked(request: Request) -> list[int]:
+    """A tick in the queue stands for its question, or for its own part where some have been unticked: `ID:PART`."""
+    parts = {int(pk): part for pk, part in SEEN.findall(request.POST.get("parts", ""))}
+    ticked = list(Payment.objects.waiting().filter(pk__in=_seen(request)))
+    wanted = {(each.batch_id, each.question, parts.get(each.pk)) for each in ticked}
+    others = QueueLists(request.user).asked_with(ticked).values_list("pk", "batch", "question")
+    return [each.pk for each in ticked] + [pk for pk, *question in others if (*question, parts.get(pk)) in wanted]
 
 
 def _seen(request: Request) -> dict[int, int]:
