@@ -17,7 +17,7 @@ let early = null; // a key that came too soon, and the text that has followed it
 let typing = {}; // where the reader was typing when an update came
 let waiting;
 
-const isBusy = () => document.querySelector(".decide .htmx-request, #undo.htmx-request, #bulk.htmx-request, #pane[aria-busy], #queue[aria-busy]");
+const isBusy = () => document.querySelector(".decide .htmx-request, #undo.htmx-request, #bulk.htmx-request, #pane:is([aria-busy], [data-deciding]), #queue[aria-busy]");
 const shown = () => (isBusy() ? null : payment());
 const note = () => shown()?.querySelector("[name=note]");
 const button = (key) => shown()?.querySelector(`[data-key="${key}"]`);

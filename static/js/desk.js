@@ -30,6 +30,7 @@ function lookAhead() {
 
 function setDeciding(now) {
   deciding = now;
+  pane.toggleAttribute("data-deciding", now); // a live update takes htmx's own mark off the button
   lookAhead();
 }
 

@@ -22,6 +22,10 @@ HOLD = """path => {
 OUT_OF_DATE = """() => addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb === "post") detail.formData.set("seen", "1:99");
 })"""
+LIVE_UPDATE = """() => new Promise((resolve) => {
+  document.getElementById("pane").addEventListener("htmx:afterSettle", () => setTimeout(resolve));
+  document.dispatchEvent(new Event("visibilitychange"));
+})"""
 
 
 @contextmanager
@@ -59,7 +63,9 @@ def test_words_that_come_before_their_field_or_with_no_key_go_where_they_belong(
     type_in = desk.page.keyboard.type
 
     with delayed(desk, "/decisions/approve/"):
-        type_in("ahasked")
+        type_in("aha")
+        desk.page.evaluate(LIVE_UPDATE)
+        type_in("sked")
     expect(desk.shows(VENDORS[1]).page.locator(".pop input:focus")).to_have_value("asked")
 
     with delayed(desk.press("Escape"), "/decisions/confirm/"):
