@@ -16,20 +16,19 @@ const drafts = new Map(); // half-written notes, by field id
 let selected = $("[data-payment]")?.dataset.payment;
 let place = 0; // where the selection was last seen in the list
 let arrive; // selects from the list that is on its way
-let deciding = false;
 
 const addressOf = (id) => id && pane.dataset.pattern.replace("/0/", `/${id}/`);
 const nextRow = (past = [selected]) => rows().slice(place).find((row) => !past.includes(row.dataset.row));
+const isDeciding = () => pane.hasAttribute("data-deciding");
 const pageLink = (by) => $(`#queue-rows [rel=${by > 0 ? "next" : "prev"}]`);
 
 function lookAhead() {
   const next = pane.offsetParent && addressOf(nextRow()?.dataset.row);
-  pane.inert = ahead.show(pane.ariaBusy ? pane.dataset.region : deciding && next);
-  if (!pane.ariaBusy && !deciding) ahead.prepare(next);
+  pane.inert = ahead.show(pane.ariaBusy ? pane.dataset.region : isDeciding() && next);
+  if (!pane.ariaBusy && !isDeciding()) ahead.prepare(next);
 }
 
 function setDeciding(now) {
-  deciding = now;
   pane.toggleAttribute("data-deciding", now); // a live update takes htmx's own mark off the button
   lookAhead();
 }
@@ -78,7 +77,7 @@ function awaitList(then) {
 
 function turnPage(by) {
   const link = pageLink(by);
-  if (!link || deciding) return;
+  if (!link || isDeciding()) return;
   if ($("#queue-rows :checked")) return say("Decide the ticked ones, or untick them, before you turn the page.");
   awaitList(() => select(rows().at(Math.min(by, 0))?.dataset.row));
   history.replaceState(null, "", link.href);
@@ -150,7 +149,10 @@ function moveOn(outcome) {
   const next = nextRow(ids);
   const last = rows().findLast((row) => !ids.includes(row.dataset.row));
   for (const row of rows()) if (gone.includes(row.dataset.row)) row.parentElement.remove();
-  if (ids.includes(selected)) !next && pageLink(1) ? awaitList(() => goPast(passed, gone)) : select((next ?? last)?.dataset.row);
+  if (ids.includes(selected)) {
+    if (!next && pageLink(1)) awaitList(() => goPast(passed, gone));
+    else select((next ?? last)?.dataset.row);
+  }
   refresh($("#queue"));
 }
 

@@ -64,10 +64,12 @@ def test_an_unticked_payment_is_decided_alone_on_its_own_page(ada):
     ada.sees("Rejected $49,000.00", "#notices")
 
 
-def test_a_long_question_is_decided_whole(ada):
-    ada.upload(large(*["Ashby Steel"] * 24)).sees("Review 24 waiting").go("/queue/").sees("And 13 more", "#pane")
+def test_a_long_question_is_decided_whole_or_listed_whole(ada):
+    ada.upload(large(*["Ashby Steel"] * 24, *["Brook Glass"] * 22, start=90000)).sees("Review 46 waiting")
+    ada.go("/queue/").shows("Ashby Steel").sees("And 13 more", "#pane").press("a").sees("Approved 24 payments")
 
-    ada.press("a").sees("Approved 24 payments")
+    ada.shows("Brook Glass").click("List them")
+    expect(ada.page.locator("[data-together] [type=checkbox]")).to_have_count(21)
 
 
 def test_a_payment_that_is_reopened_joins_its_question_on_an_open_page(site, ada, open_tab):
