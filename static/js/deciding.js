@@ -4,12 +4,11 @@
 //   data-needs="a b"      the fields that it wants filled in first; Enter then presses it
 //   data-barred="why"     it does nothing, and says why
 
-import { say } from "./shell.js";
+import { on, say } from "./shell.js";
 
 const FIELD = ".decide :is(textarea, input:not([type=checkbox]))";
 const PATIENCE = 2000; // with no payment on its way, typing that stops for this long is over
 
-const on = (name, handler) => document.addEventListener(name, handler);
 const before = (name, handler) => document.addEventListener(name, handler, true);
 let payment; // gives the selected payment's element, once it has come
 let intent = null; // while a field asks for words: the key that Enter will press, the field, and its own placeholder

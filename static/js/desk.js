@@ -3,13 +3,12 @@
 import * as ahead from "./ahead.js";
 import { decideWithKeys, typeInNote } from "./deciding.js";
 import { refresh } from "./live.js";
-import { say } from "./shell.js";
+import { on, say } from "./shell.js";
 import "./together.js";
 
 const LETTER = /^\p{L}$/u;
 
 const $ = (selector) => document.querySelector(selector);
-const on = (name, handler) => document.addEventListener(name, handler);
 const rows = () => [...document.querySelectorAll("[data-row]")];
 const pane = $("#pane");
 const drafts = new Map(); // half-written notes, by field id
@@ -29,7 +28,7 @@ function lookAhead() {
 }
 
 function setDeciding(now) {
-  pane.toggleAttribute("data-deciding", now); // a live update takes htmx's own mark off the button
+  pane.toggleAttribute("data-deciding", now); // a live update may take away the button, with htmx's own mark
   lookAhead();
 }
 

@@ -6,6 +6,8 @@
 //   data-asks="ID"        a form that asks in that conversation, whose answer is then kept in view
 //   data-follow           a scrolling box that follows its end while the reader is there
 
+import { on } from "./shell.js";
+
 const PAUSE = 300; // between two fetches of one region, so that a burst of hints cannot freeze the page
 const LONGEST_PAUSE = 2000; // a server that is slow to answer is asked less often
 const HEARTBEAT = 20_000;
@@ -85,8 +87,6 @@ function setOnline(online) {
   document.body.toggleAttribute("data-online", online);
 }
 
-const on = (name, handler) => document.addEventListener(name, handler);
-
 on("htmx:wsOpen", ({ detail }) => {
   if (socket !== undefined) changed(["*"]); // a fetch may have failed too. The first time, the server says if there is need.
   [socket, heard] = [detail.socketWrapper, Date.now()];
@@ -131,7 +131,7 @@ on("accepted", ({ target }) => {
   if (region) refresh(region);
 });
 
-// An update never undoes what a person has typed, ticked or unfolded.
+// An update never undoes what a person has typed, ticked or unfolded, nor frees a button that they have pressed.
 on("input", ({ target }) => touched.add(target));
 const morph = Idiomorph.morph;
 Idiomorph.morph = (...parts) => {
@@ -141,7 +141,7 @@ Idiomorph.morph = (...parts) => {
 };
 Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => !(old.dataset && "keep" in old.dataset && old.id === fresh.id);
 Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name, element) => {
-  if (name === "open") return false;
+  if (name === "open" || (name === "class" && element.matches(".htmx-request"))) return false;
   const state = { checkbox: "checked", radio: "checked" }[element.type] ?? (element.matches("option") ? "selected" : "value");
   return !(name === state && touched.has(element.closest("select") ?? element));
 };

@@ -1,10 +1,11 @@
 // What every page has: notices, the viewer's time zone, and the waiting count in the title.
 
-const on = (name, handler) => document.addEventListener(name, handler);
 const notices = document.getElementById("notices");
 const title = document.title;
 let waiting = null;
 let fading;
+
+export const on = (name, handler) => document.addEventListener(name, handler);
 
 export function say(message) {
   const notice = document.getElementById("notice").content.cloneNode(true);

@@ -2,10 +2,10 @@
 // wherever the reader goes. An answer is for the part that the shown payment is in.
 
 import { refresh } from "./live.js";
+import { on } from "./shell.js";
 
 const KEPT_AS = "parts";
 
-const on = (name, handler) => document.addEventListener(name, handler);
 const pane = document.getElementById("pane");
 const parts = new Map(JSON.parse(sessionStorage.getItem(KEPT_AS))); // by payment, for those that have left part 0
 const fields = () => [...pane.querySelectorAll("[data-together] [name=seen]")];
@@ -26,6 +26,16 @@ function untickOtherParts() {
     field.disabled = field.type === "hidden"; // it is among those that are only counted
   }
   if (fields().some((field) => field.disabled)) listAll();
+  sayHowMany();
+}
+
+function sayHowMany() {
+  const line = pane.querySelector("[data-answer-for]");
+  if (!line) return;
+  const unticked = fields().filter((field) => partOf(idOf(field)) !== shownPart()).length;
+  const [all, some] = line.children;
+  [all.hidden, some.hidden] = [unticked > 0, !unticked];
+  some.querySelector("strong").textContent = fields().length + 1 - unticked;
 }
 
 on("change", ({ target }) => {
@@ -33,6 +43,7 @@ on("change", ({ target }) => {
   const part = shownPart() + (target.checked ? 0 : 1);
   part ? parts.set(idOf(target), part) : parts.delete(idOf(target));
   sessionStorage.setItem(KEPT_AS, JSON.stringify([...parts]));
+  sayHowMany();
 });
 on("click", ({ target }) => target.closest("[data-together] button") && listAll());
 on("htmx:configRequest", ({ target, detail }) => {

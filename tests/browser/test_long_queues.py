@@ -44,11 +44,14 @@ def test_an_unticked_payment_stays_out_of_the_decision_wherever_the_reviewer_goe
     boxes = ada.page.locator("[data-together] [type=checkbox]")
 
     boxes.nth(2).uncheck()
+    expect(ada.page.get_by_text("Your answer is for 23 of these 24 payments")).to_be_visible()
     ada.click("List them")
     expect(boxes).to_have_count(23)
     boxes.last.uncheck()
     ada.press("j").shows("Brook Glass").press("k").shows("Ashby Steel")
     expect(ada.page.locator("[data-together] [type=checkbox]:not(:checked)")).to_have_count(2)
+    expect(ada.page.get_by_text("Your answer is for 22 of these 24 payments")).to_be_visible()
+    expect(ada.page.get_by_text("Your answer is for all")).to_be_hidden()
     ada.press("x").press("b").sees("Decide 22 payments")
 
     ada.go("/queue/").shows("Ashby Steel").press("a").sees("Approved 22 payments").sees("3 waiting")

@@ -82,7 +82,10 @@ def test_after_escape_enter_in_a_note_rejects_nothing(desk):
     desk.press("r").press("Escape").press("n").page.keyboard.type("Ask Jack\nand Jill")
 
     expect(desk.page.get_by_label("Note")).to_have_value("Ask Jack\nand Jill")
-    desk.click("Comment").sees("and Jill", ".timeline").has_queue(*VENDORS)
+    with delayed(desk, "/payments/1/comment/"):
+        desk.click("Comment").page.evaluate(LIVE_UPDATE)
+        expect(desk.page.get_by_role("button", name="Comment")).to_have_css("pointer-events", "none")
+    desk.sees("and Jill", ".timeline").has_queue(*VENDORS)
 
 
 def test_a_double_click_approves_once_and_can_be_undone(desk):
