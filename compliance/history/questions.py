@@ -36,6 +36,10 @@ class Questions:
     def count(self) -> int:
         return len(self._in_order)
 
+    @property
+    def payments(self) -> int:
+        return sum(size for _, size in self._in_order)
+
     def __getitem__(self, part: slice) -> list[Question]:
         page = self._in_order[part]
         by_id = self.waiting.in_bulk([first for first, _ in page])

@@ -1,6 +1,6 @@
 """The one way to cut a list. parts/pager.html says how long the list is, and leads to the rest."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from django.core import paginator
@@ -44,18 +44,18 @@ def page_of(
     if count is not None:
         pages.count = count
     found = pages.get_page(request.GET.get(parameter))
-    page = Page(list(found), found.number, found.paginator)
+    page = Page(list(found) if pages.count else [], found.number, found.paginator)
     page.parameter, page.query = parameter, request.GET.copy()
     for name in without:
         page.query.pop(name, None)
     return page
 
 
-def page_by_ids(ids: Iterable[int], rows: QuerySet[Any], request: HttpRequest, **options: Any) -> Page:
-    """For rows that are slow to find, and so are not found once for their count and again for the page."""
-    page = page_of(list(ids), request, **options)
-    by_id = rows.in_bulk(list(page))
-    page.object_list = [by_id[pk] for pk in page if pk in by_id]
+def page_by_keys(keys: Any, rows: QuerySet[Any], request: HttpRequest, column: str = "pk", **options: Any) -> Page:
+    """For rows that are slow to find or to pass over. The `keys` are their values of `column`, in the list's order."""
+    page = page_of(keys, request, **options)
+    by_key = {getattr(row, column): row for row in rows.filter(**{f"{column}__in": list(page)})} if page else {}
+    page.object_list = [by_key[key] for key in page if key in by_key]
     return page
 
 

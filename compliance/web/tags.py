@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 
 import nh3
 from django import template
@@ -13,6 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
@@ -43,6 +44,7 @@ STATUS_ICONS = {
 }
 
 register.filter("money", money.display)
+register.filter("day", lru_cache(maxsize=1000)(date_format))  # for long lists, as Django works out a date's format afresh each time
 
 
 @register.filter

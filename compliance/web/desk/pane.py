@@ -75,7 +75,7 @@ def pane_context(pk: int, lists: QueueLists, *, list_all: bool = False) -> dict[
         "deciding": deciding,
         "offers": offers,
         "awaited": life and Awaited.of(life, approvers),
-        "linked": {link.kind: link.earlier for link in payment.links.select_related("earlier__batch")},
+        "linked": {link.kind: link.earlier for link in payment.links.prefetch_related("earlier__batch")},
         "colleagues": approvers.people.values() if deciding else [],
         "invoices": invoices,
         "months": months,

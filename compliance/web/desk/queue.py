@@ -12,7 +12,7 @@ from compliance.models import Batch, Conversation, Payment, Status
 from compliance.web.access import Request, needs
 from compliance.web.desk.filters import QueueFilter
 from compliance.web.desk.pane import pane_context
-from compliance.web.desk.queue_lists import ALL, HELD, MINE, QueueLists
+from compliance.web.desk.queue_lists import HELD, MINE, QueueLists
 from compliance.web.paging import page_of
 
 QUESTIONS = 25  # fewer than in other lists, as every open queue fetches its list again after anyone's decision
@@ -38,9 +38,10 @@ def _list_context(request: Request, lists: QueueLists) -> dict[str, Any]:
     paged = partial(page_of, request=request, size=QUESTIONS, without=["payment"])
     if lists.shown == HELD:
         page = paged(waiting.order_by("-stake", "pk"))
-        page.object_list = list(map(Question.alone, page))
+        page.object_list, count = list(map(Question.alone, page)), page.paginator.count
     else:
-        page = paged(Questions(waiting, named(request.GET.get("from"))))
+        questions = Questions(waiting, named(request.GET.get("from")))
+        page, count = paged(questions), questions.payments
     asking = Conversation.objects.filter(state=Conversation.State.ASKING).select_related("payment", "batch")
     batches = Batch.objects.runs().filter(tallies__status=Status.NEEDS_REVIEW, tallies__count__gt=0).distinct()
     chosen = filters.form.cleaned_data.get("batch")
@@ -51,7 +52,7 @@ def _list_context(request: Request, lists: QueueLists) -> dict[str, Any]:
         "asking": paged(asking.defer("batch__skipped").order_by("pk"), parameter="asking"),
         "questions": page,
         "asked": page.paginator.count,
-        "count": filters.qs.count() if filters.narrows or lists.shown != ALL else lists.office.waiting,
+        "count": count,
         "lists": lists,
         "for_others": 0 if page or lists.shown != MINE else _count_of_all(request),
         "office": lists.office,

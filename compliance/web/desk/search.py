@@ -28,8 +28,8 @@ def search(request: Request) -> HttpResponse:
     payments = Payment.objects.with_decisions().prefetch_related(Prefetch("batch", Batch.objects.defer("skipped")))
     context = {
         "text": text,
-        "vendors": paging.page_by_ids(named, Vendor.objects.all(), request, parameter="vendors", size=VENDORS),
-        "payments": paging.page_by_ids(ids, payments, request),
+        "vendors": paging.page_by_keys([*named], Vendor.objects.all(), request, parameter="vendors", size=VENDORS),
+        "payments": paging.page_by_keys(ids, payments, request),
         "uncounted": len(ids) == most,
     }
     return render(request, "desk/search.html", context)

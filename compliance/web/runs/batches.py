@@ -25,7 +25,7 @@ from compliance.web.access import Request, needs
 from compliance.web.desk.filters import BatchFilter
 from compliance.web.desk.payments import NoteForm
 from compliance.web.desk.turns import turns_of
-from compliance.web.paging import older, page_by_ids, page_of
+from compliance.web.paging import older, page_by_keys, page_of
 from compliance.web.replies import cleaned, done, done_or_waiting, download
 
 SUMMARY_ROWS = 200
@@ -212,12 +212,14 @@ def rules_only(request: Request, pk: int) -> HttpResponse:
 
 def _payments(request: Request, batch: Batch) -> HttpResponse:
     filters = BatchFilter(request.GET, batch.payments.order_by("row"))
-    if filters.reads_every_row:
-        ids = filters.qs.values_list("pk", flat=True)
-        shown = page_by_ids(ids, Payment.objects.with_decisions().with_found(), request)
-    else:
-        is_whole = not (filters.narrows or batch.replacement)
-        shown = page_of(filters.qs.with_decisions().with_found(), request, count=batch.size if is_whole else None)
+    rows = filters.qs.values_list("row", flat=True)
+    shown = page_by_keys(
+        list(rows) if filters.reads_every_row else rows,  # not once for the count and again for the page
+        batch.payments.with_decisions().with_found(),
+        request,
+        "row",
+        count=None if filters.narrows or batch.replacement else batch.size,
+    )
     return page(request, batch, "runs/payments.html", filters=filters, payments=shown)
 
 
