@@ -19,6 +19,7 @@ from tests.bank import teller
 from tests.bank.teller import RUN, books, debit, debits, payment, the_exception
 from tests.intake.statements import made_up, writers
 
+ADDED = ("Harbor Paper", "HP-30999", 1200)
 pytestmark = pytest.mark.usefixtures("transactional_db")
 WAGES = ("March payroll", "", 880000)
 EQUAL = [("Harbor Paper", invoice, 31240) for invoice in ("HP-20417", "KX-88350", "ZQ-5166")]
@@ -110,6 +111,16 @@ def test_whoever_released_a_file_cannot_answer_for_its_being_changed(reviewer, c
     assert made.cleared == 1
 
 
+def test_nor_after_a_correction_for_a_rejected_payment_that_was_paid(reviewer, colleague):
+    teller.known_vendors()
+    batch = teller.screened()
+    reject("BT/771", colleague)
+    releases.release(batch, by=reviewer)
+    teller.screened([*RUN, ADDED], replaces=batch)
+    books(*debits())
+    assert [exceptions.why_not_answer(the_exception(), by) for by in (reviewer, colleague)] == [OWN_RELEASE, ""]
+
+
 def test_a_payment_that_went_to_a_stranger_is_still_owed(reviewer):
     teller.released(RUN[:1])
     books(debit(*RUN[0], account=teller.STRANGERS), last=6)
@@ -187,11 +198,28 @@ def test_what_the_bank_has_paid_around_the_gate_is_not_released_unseen(as_one_su
     assert releases.release(batch, by=None).count == 3
 
 
-def test_sending_the_original_file_in_place_of_the_release_is_seen(reviewer, colleague):
+@pytest.mark.parametrize("kept", [RUN, RUN[1:]])
+def test_an_export_that_the_bank_has_paid_whole_is_not_released_from_its_correction(kept, reviewer):
+    teller.known_vendors()
+    first = teller.screened()
+    books(made_up.entry(-104750, teller.day()))
+    batch = teller.screened([*kept, ADDED], replaces=first)
+
+    with pytest.raises(ChangedMeanwhile):
+        releases.release(batch, by=reviewer)
+
+    assert office.released(batch, reviewer) == ["HP-30999"]
+    assert verify().faults == []
+
+
+@pytest.mark.parametrize("corrected", [None, [*RUN, ADDED], RUN[1:]])
+def test_sending_the_original_file_in_place_of_the_release_is_seen(corrected, reviewer, colleague):
     teller.known_vendors()
     batch = teller.screened()
     reject("BT/771", reviewer)
     releases.release(batch, by=colleague)
+    if corrected:
+        teller.screened(corrected, replaces=batch)
     books(made_up.entry(-104750, teller.day()))
     assert (the_exception().kind, "as it was uploaded" in the_exception().text) == ("rejected", True)
     assert [exceptions.why_not_answer(the_exception(), by) for by in (reviewer, colleague)] == ["", OWN_RELEASE]

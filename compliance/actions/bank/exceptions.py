@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
-
 from compliance.actions import returns
 from compliance.actions.audit import ChangedMeanwhile, Refused, action
 from compliance.actions.bank import outcomes
@@ -11,7 +9,7 @@ from compliance.actions.permissions import May, require, takes_two
 from compliance.history.bank import books, paid_already, payments
 from compliance.matching import Kind, Match, Stage
 from compliance.matching.values import WRONG_MONEY
-from compliance.models import BankException, BankLine, PolicyVersion, Release, User, chain
+from compliance.models import BankException, BankLine, Batch, PolicyVersion, Release, User, chain
 from compliance.models.bulk import chunks
 
 State = BankException.State
@@ -24,7 +22,7 @@ OVERTAKEN = "Something has changed, and this is being matched again. Look again 
 
 
 def why_not_answer(exception: BankException, person: User) -> str:
-    return OWN_RELEASE if _of_own_releases(person).filter(pk=exception.pk).exists() else ""
+    return OWN_RELEASE if _is_any_of_own_release([exception.pk], person) else ""
 
 
 @action
@@ -35,7 +33,7 @@ def close(ids: Collection[int], *, by: User, note: str) -> int:
     closing: list[int] = []
     lines: list[int] = []
     for chunk in chunks(sorted(ids), 10_000):
-        if _of_own_releases(by).filter(pk__in=chunk).exists():
+        if _is_any_of_own_release(chunk, by):
             raise Refused(OWN_RELEASE if len(ids) == 1 else f"Nothing was closed. Of one of them: {OWN_RELEASE}")
         for pk, ranges in BankException.objects.open().filter(pk__in=chunk).values_list("pk", "line_ids"):
             closing.append(pk)
@@ -103,14 +101,16 @@ def _mark_returned(match: Match, by: User, note: str) -> None:
     outcomes.note_returns([match])
 
 
-def _of_own_releases(person: User) -> QuerySet[BankException]:
+def _is_any_of_own_release(ids: Collection[int], person: User) -> bool:
     """Whoever carried the file to the bank could have changed it, or added what was not released."""
-    latest = Release.objects.filter(batch=OuterRef("batch")).order_by("-number").values("released_by")[:1]
-    debits = BankException.objects.open().filter(kind__in=(*WRONG_MONEY, Kind.NEVER_RELEASED))
-    own = debits.alias(carrier=Subquery(latest)).filter(
-        Q(release__released_by=person) | Q(release=None, carrier=person.pk)
-    )
-    return own if takes_two() else own.none()
+    if not takes_two():
+        return False
+    debits = BankException.objects.open().filter(pk__in=ids, kind__in=(*WRONG_MONEY, Kind.NEVER_RELEASED))
+    if debits.filter(release__released_by=person).exists():
+        return True
+    runs = Batch.objects.filter(pk__in=debits.filter(release=None).values("batch"))
+    made = (Release.objects.filter(batch__in=batch.versions()).order_by("-number") for batch in runs)
+    return any(releases.values_list("released_by", flat=True).first() == person.pk for releases in made)
 
 
 def _require_reason(note: str) -> None:

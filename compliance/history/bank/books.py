@@ -4,14 +4,12 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 
 from compliance.checks import Policy
 from compliance.history.bank import accounts, payments
-from compliance.lifecycle.status import OPEN
 from compliance.matching import Books, Doubt, Kind, Line, Rule, expected, sentences
 from compliance.matching.days import LATELY, LATEST
-from compliance.matching.expected import Expected
 from compliance.models import (
     BankException,
     BankLine,
@@ -22,14 +20,12 @@ from compliance.models import (
     Return,
     SetAsideRule,
     Status,
-    Tally,
     chain,
 )
 
 MANY_AMOUNTS = 5000  # past this, it is quicker to fetch every recent payment
 TOLD = ("name", "account", "remittance", "end_to_end", "customer_reference", "batch_reference", "file_reference")
 _LINE = ("pk", "day", "amount", "currency", *TOLD, "reason", "covers", "file__last_release")
-NOT_RELEASED = (*OPEN, Status.REJECTED, Status.WITHDRAWN)
 
 
 def lines_of(stored: QuerySet[BankLine]) -> list[Line]:
@@ -63,11 +59,11 @@ def books_for(lines: Sequence[Line], policy: Policy) -> Books:
     places = payments.places().filter(release__batch__in=runs)
     released = payments.released(places.filter(awaited | (recent & (Q() if is_wide else _of(amounts)))), policy.zone)
     runs = runs.filter(uploaded_at__gte=since)
-    stopped = Payment.objects.filter(batch__in=runs, status__in=NOT_RELEASED)
+    stopped = Payment.objects.filter(batch__in=runs, status__in=payments.NOT_RELEASED)
     stopped = stopped if is_wide else stopped.filter(Q(amount__in=amounts) | Q(status=Status.REJECTED))
     return Books(
         payments=[*released, *payments.unreleased(stopped, policy.zone)],
-        uploaded=_as_uploaded(runs, amounts, policy),
+        uploaded=list(payments.as_uploaded(runs, amounts, policy.zone)),
         rules=rules(),
         covered=covered,
         patience=timedelta(policy.clearing_days),
@@ -110,14 +106,6 @@ def _of(amounts: Collection[int]) -> Q:
     """Places whose payment, or whose debit, has one of the amounts."""
     debits = BankLine.objects.filter(amount__in=[-amount for amount in amounts])
     return Q(payment__amount__in=amounts) | Q(cleared_by__in=debits.values("pk"))
-
-
-def _as_uploaded(runs: QuerySet[Batch], amounts: Collection[int], policy: Policy) -> list[Expected]:
-    tallies = Tally.objects.filter(batch__in=runs).values_list("batch", "currency")
-    sums = tallies.annotate(total=Sum("amount"), stopped=Sum("count", filter=Q(status__in=NOT_RELEASED)))
-    wanted = {batch for batch, _, total, stopped in sums.order_by() if stopped and total in amounts}
-    whole = (payments.unreleased(Payment.objects.filter(batch=batch), policy.zone) for batch in sorted(wanted))
-    return [total for run in whole for total in expected.in_all(run)]
 
 
 def _first_paid(releases: Collection[int]) -> dict[int, date]:

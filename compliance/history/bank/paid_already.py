@@ -21,9 +21,10 @@ def found_for(batch: Batch, going: Collection[int], policy: Policy) -> dict[int,
     debits = _unaccounted()
     if not debits.exists():
         return {}
-    whole = list(payments.unreleased(batch.payments.all(), policy.zone))
-    ready = [each for each in whole if each.id in going]
-    sums = [*expected.one_by_one(ready), *expected.by_payee(ready), *expected.by_file(ready), *expected.in_all(whole)]
+    ready = [each for each in payments.unreleased(batch.payments.all(), policy.zone) if each.id in going]
+    exports = Batch.objects.filter(pk__in=[export.pk for export in batch.versions()])
+    whole = payments.as_uploaded(exports, {-amount for amount in debits.values_list("amount", flat=True)}, policy.zone)
+    sums = [*expected.one_by_one(ready), *expected.by_payee(ready), *expected.by_file(ready), *whole]
     amounts = chunks({-each.amount for each in sums}, 20_000)
     lines = [line for chunk in amounts for line in books.lines_of(debits.filter(amount__in=chunk))]
     shown = set(StoredFinding.objects.filter(payment__batch=batch, check_name=CHECK).values_list("payment", "group"))

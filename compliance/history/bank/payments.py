@@ -1,20 +1,24 @@
 """Payments as matching needs them: once for each release that had them, or once if none has."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from datetime import date, tzinfo
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
 
 from compliance import matching
 from compliance.checks.keys import invoice_key
 from compliance.intake.bank_files.marks import HAVE_MARKS, Marks, marks_in
+from compliance.lifecycle.status import OPEN
 from compliance.matching import Stage
 from compliance.matching.clues import present, references_of
-from compliance.models import Batch, Clearing, Payment, Release, ReleasedPayment, Return, Sighting, Status
+from compliance.matching.expected import Expected, in_all
+from compliance.models import Batch, Clearing, Payment, Release, ReleasedPayment, Return, Sighting, Status, Tally
 
+NOT_RELEASED = (*OPEN, Status.REJECTED, Status.WITHDRAWN)
 _COLUMNS = ("pk", "vendor", "vendor_key", "amount", "currency", "date", "account", "routing", "invoice_key", "extra")
 
 
@@ -57,6 +61,23 @@ def unreleased(payments: QuerySet[Payment], zone: tzinfo) -> Iterator[matching.P
             each = _payment(fields, batch, uploaded[batch])
             each.stage = Stage.REJECTED if status == Status.REJECTED else Stage.UNRELEASED
             yield each
+
+
+def as_uploaded(exports: QuerySet[Batch], amounts: Container[int], zone: tzinfo) -> Iterator[Expected]:
+    """Each of these files as one sum, where that is among the amounts and some of the file was never released."""
+    totals: Counter[tuple[int, str]] = Counter()
+    stopped = set()
+    own = Tally.objects.filter(batch__in=exports, count__gt=0).values_list("batch", "currency", "status", "amount")
+    moved = Sighting.objects.filter(batch__in=exports).values_list("batch", "payment__currency", "payment__status")
+    for export, currency, status, amount in [*own, *moved.annotate(Sum("payment__amount")).order_by()]:
+        totals[export, currency] += amount
+        if status in NOT_RELEASED:
+            stopped.add((export, currency))
+    for export in exports.filter(pk__in={key[0] for key in stopped if totals[key] in amounts}).order_by("pk"):
+        listed = list(unreleased(Payment.objects.listed_in(export), zone))
+        for each in listed:  # a corrected export has taken some along
+            each.batch, each.sent = export.pk, export.uploaded_at.astimezone(zone).date()
+        yield from in_all(listed)
 
 
 def _payment(fields: list[Any], batch: int, sent: date) -> matching.Payment:
