@@ -6,7 +6,6 @@ from functools import cache
 from compliance.checks.authority import RULE_CHECK, ApprovalRule, Cell, folded
 from compliance.checks.entry import Entry
 from compliance.checks.finding import Finding
-from compliance.checks.over_limit import invoice_totals
 from compliance.checks.policy import Policy
 from compliance.checks.setting import Check, Setting
 from compliance.checks.wording import listed
@@ -57,7 +56,7 @@ class Rulebook:
 def prepare(setting: Setting) -> Check:
     if not setting.policy.approval_rules:
         return lambda payment: None
-    book, invoices = Rulebook(setting.policy), invoice_totals(setting.entries)
+    book, invoices = Rulebook(setting.policy), setting.invoices
 
     def check(payment: Entry) -> Finding | None:
         lines = invoices.get(payment)

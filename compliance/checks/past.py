@@ -18,6 +18,8 @@ EQUAL_DAYS = 60
 OPENING = 100  # a batch's first rows, whose past is fetched before any row is screened
 LONG_HISTORY = datetime.timedelta(100)  # one payment from so long before the batch shows that there is such a history
 
+REDATED_DAYS_NUMBERED = 20  # how far a corrected export may move the date of a row that has an invoice number
+
 VendorAccount = tuple[str, str]  # a vendor's key, and an account's
 
 
@@ -54,6 +56,7 @@ class Missing:
 @dataclass(frozen=True)
 class Past:
     payments: Sequence[Entry] = ()  # in the order they were stored
+    batch: int = 0  # the one that is being checked, if it is stored. Rows of it may have been paid before a correction.
     missing: Missing = Missing()  # those that were paid or stopped
     spent: Sequence[Spent] = ()  # the stored payments, added up
     listed: Sequence[ListedVendor] = ()

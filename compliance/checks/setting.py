@@ -6,9 +6,10 @@ from functools import cache, cached_property
 from typing import TypeVar
 
 from compliance.checks import spending
-from compliance.checks.entry import Entry
+from compliance.checks.entry import Entry, Standing
 from compliance.checks.finding import Finding
 from compliance.checks.habits import Habits
+from compliance.checks.lines import Lines, invoice_totals
 from compliance.checks.past import Past, long_before
 from compliance.checks.policy import Policy, StandingApproval, VendorLimit, term_key
 from compliance.checks.spending import Payee, Spent
@@ -66,6 +67,17 @@ class Setting:
         for entry in self.entries:
             grouped[entry.vendor_key].append(entry)
         return dict(grouped)
+
+    @cached_property
+    def invoices(self) -> dict[Entry, Lines]:
+        """What its invoice comes to, for each payment that is one of several lines."""
+        paid, totals = defaultdict(list), dict[Entry, Lines]()
+        for entry in self.past.payments if self.past.batch else ():
+            if entry.batch == self.past.batch and entry.standing is Standing.PAID:
+                paid[entry.vendor_key].append(entry)
+        for key, own in self.by_vendor.items():  # one at a time, to save memory
+            totals |= invoice_totals(own, paid.get(key, ()))
+        return totals
 
     @cached_property
     def has_long_history(self) -> bool:

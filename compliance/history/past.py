@@ -33,7 +33,8 @@ BY_SPENDING = frozenset({"unusual_spending", "split_payment", "over_limit"})
 
 def past_for(entries: Sequence[Entry], policy: Policy, *, before: int | None, extra: Sequence[Entry] = ()) -> Past:
     """History, the live payments of batches numbered below `before`, and `extra` as if it had just been imported."""
-    return past_within(Scope.of(before=before), entries, policy, extra)
+    past = past_within(Scope.of(before=before), entries, policy, extra)
+    return replace(past, batch=entries[0].batch) if entries else past
 
 
 def past_for_first(
@@ -57,7 +58,9 @@ def past_for_first(
         head = _head(entry.vendor_key)
         return head not in waiting or (entry.amount > policy.limit(entry.currency) and head not in with_terms)
 
-    return _past(search, policy, not_adding_up=busy), set(filter(is_ready, entries[:count]))
+    return replace(_past(search, policy, not_adding_up=busy), batch=entries[0].batch), set(
+        filter(is_ready, entries[:count])
+    )
 
 
 def past_within(

@@ -63,7 +63,8 @@ def against_the_paid(entries: Sequence[Entry], policy: Policy) -> ByPayment:
     paid = [each for each in past.payments if each.standing is Standing.PAID and each.batch != entries[0].batch]
     setting = Setting(entries, replace(past, payments=paid), policy, Vendors(past.payments, past.listed), apart=True)
     found = dict(unseen(_found(setting, AT_RELEASE), on_either=True))
-    return found | {pk: [*found.get(pk, ()), *new] for pk, new in _lines_under_a_newer_rule(setting).items()}
+    lines = _lines_under_a_newer_rule(Setting(entries, replace(past, batch=entries[0].batch), policy, setting.vendors))
+    return found | {pk: [*found.get(pk, ()), *new] for pk, new in lines.items()}
 
 
 def unfounded(

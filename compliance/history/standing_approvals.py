@@ -10,7 +10,7 @@ from django.db.models import Max, Q
 
 from compliance.checks import Entry, Policy, StandingApproval
 from compliance.checks.habits import Habits
-from compliance.checks.over_limit import invoice_totals
+from compliance.checks.lines import invoice_totals
 from compliance.checks.policy import term_key
 from compliance.history.entries import entries_of
 from compliance.models import Payment, Tally

@@ -32,6 +32,25 @@ def test_a_correction_that_adds_a_line_to_an_approved_invoice_asks_again(reviewe
     assert statuses(screened(*LINES, replaces=first)) == ["needs_review"] * 2
 
 
+@pytest.mark.parametrize("dated", ["03-03", "03-05"])
+def test_a_line_that_is_added_to_a_released_invoice_counts_with_it(dated, reviewer, finn):
+    in_force(approval_rules=[rule(finn, over=1000)])
+    releases.release(first := screened(LINES[0]), by=reviewer)
+
+    corrected = screened(*(line.replace("03-03", dated) for line in LINES), replaces=first)
+
+    assert awaited(corrected.payments.get(row=3)) == {"Finn"}
+
+
+def test_a_new_rule_counts_at_release_the_lines_that_went_before(reviewer, finn):
+    releases.release(first := screened(LINES[0]), by=reviewer)
+    corrected = screened(*LINES, replaces=first)
+    in_force(approval_rules=[rule(finn, over=1000)])
+
+    with pytest.raises(ChangedMeanwhile, match="stopped 1 of"):
+        releases.release(corrected, by=reviewer)
+
+
 def test_a_new_rule_stops_at_release_an_invoice_whose_lines_only_add_up_to_it(reviewer, finn):
     batch = screened(*LINES)
     in_force(approval_rules=[rule(finn, over=1000)])
