@@ -21,6 +21,8 @@ R = TypeVar("R")
 # A person, the name of the part of Countersign that acted by itself, or None for the command line.
 Actor = User | str | None
 RULES = "rules"
+# What can change which payments count as paid.
+PAID_CHANGES = (Event.Kind.IMPORTED, Event.Kind.RELEASED, Event.Kind.RETURNED, Event.Kind.WITHDRAWN)
 
 _unattended = ContextVar("unattended", default="command line")
 

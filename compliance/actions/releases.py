@@ -9,16 +9,15 @@ from django.utils.text import get_text_list
 
 from compliance import history
 from compliance.actions import findings
-from compliance.actions.audit import ChangedMeanwhile, Refused, action, latest
+from compliance.actions.audit import PAID_CHANGES, ChangedMeanwhile, Refused, action, latest
 from compliance.actions.moves import move
 from compliance.actions.permissions import May, approvers, deciders, require, takes_two
-from compliance.actions.uploads import PAID_CHANGES
 from compliance.checks import Entry, Policy
 from compliance.checks.approval_rule import Rulebook
 from compliance.exports import release as release_files
 from compliance.exports.releasable import Releasable
 from compliance.exports.void_list import void_list
-from compliance.history import invoices, recheck
+from compliance.history import group, invoices, recheck
 from compliance.history.bank import paid_already
 from compliance.history.lives import life_of, with_lives
 from compliance.intake import Options
@@ -29,7 +28,6 @@ from compliance.models.bulk import chunks, insert
 
 # A reversed decision is not among these: it sends back what leaned on it, and so changes the fingerprint.
 RECHECKED_AFTER = (
-    *PAID_CHANGES,
     Event.Kind.LIST_LOADED,
     Event.Kind.EMPLOYEES_LOADED,
     Event.Kind.INVOICES_ADDED,
@@ -37,6 +35,7 @@ RECHECKED_AFTER = (
     Event.Kind.POLICY_CHANGED,
     Event.Kind.STATEMENT_IMPORTED,
 )
+Mark = tuple[int, int]  # where this company's log stood, and the last change to what any company has paid
 NEW_FINDING = "Checked again at release, with a new finding."
 
 
@@ -47,7 +46,7 @@ def release(batch: Batch, *, by: User | None, seen: str | None = None) -> Releas
     """
     _require_releaser(batch, by)
     while True:
-        mark, policy = latest(*RECHECKED_AFTER), PolicyVersion.current().policy
+        mark, policy = _mark(), PolicyVersion.current().policy
         ready = _ready(batch, seen)
         approved = history.entries_of(batch.payments.filter(status=Status.APPROVED).order_by("row"))
         going = [entry for entry in approved if entry.row in ready.rows and entry.batch == batch.pk]
@@ -120,12 +119,16 @@ def _doubts(batch: Batch, going: list[Entry], policy: Policy) -> dict[str, reche
     return dict(doubts)
 
 
-def _is_unchanged(batch: Batch, ready: Releasable, mark: int) -> bool:
-    return latest(*RECHECKED_AFTER) == mark and Releasable.of(batch).fingerprint == ready.fingerprint
+def _mark() -> Mark:
+    return latest(*RECHECKED_AFTER), group.latest(*PAID_CHANGES)
+
+
+def _is_unchanged(batch: Batch, ready: Releasable, mark: Mark) -> bool:
+    return _mark() == mark and Releasable.of(batch).fingerprint == ready.fingerprint
 
 
 @action
-def _stop(batch: Batch, doubts: dict[str, recheck.ByPayment], ready: Releasable, mark: int) -> bool:
+def _stop(batch: Batch, doubts: dict[str, recheck.ByPayment], ready: Releasable, mark: Mark) -> bool:
     if not _is_unchanged(batch, ready, mark):
         return False
     for why, found in doubts.items():
@@ -164,7 +167,7 @@ def _draft(batch: Batch, going: list[Entry], ready: Releasable, policy: Policy, 
 
 
 @action
-def _commit(draft: Release, ready: Releasable, mark: int) -> Release | None:
+def _commit(draft: Release, ready: Releasable, mark: Mark) -> Release | None:
     if not _is_unchanged(draft.batch, ready, mark):
         return None
     _require_releaser(draft.batch, draft.released_by)

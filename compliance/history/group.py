@@ -10,7 +10,7 @@ from compliance.checks.duplicate import amounts, numbers
 from compliance.checks.past import Elsewhere, around
 from compliance.history import sql
 from compliance.lifecycle.status import OPEN, PAID, Status
-from compliance.models import Batch, Decision, Finding, Membership, Payment, Role, User
+from compliance.models import Batch, Decision, Event, Finding, Membership, Payment, Role, User
 from compliance.models.bulk import chunks
 from compliance.models.companies import current_id, within
 
@@ -52,6 +52,11 @@ def refused(accounts: Collection[str]) -> list[Elsewhere]:
     )
     theirs = _theirs().filter(rejected | lost, ~Exists(approved_since), account_key__gt="")
     return _elsewhere(theirs.filter(account_key__in=chunk) for chunk in chunks(accounts))
+
+
+def latest(*kinds: Event.Kind) -> int:
+    """The last such event in any company. All actions share one lock, so ids are in the order of their commits."""
+    return Event.everywhere.filter(kind__in=kinds).order_by("-pk").values_list("pk", flat=True).first() or 0
 
 
 def open_to(user: User, ids: Collection[int]) -> list[tuple[str, str]]:

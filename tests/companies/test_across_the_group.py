@@ -75,6 +75,23 @@ def test_the_gate_stops_what_a_sister_has_paid_since(sister, admin):
     assert office.released(batch, admin) == ["HP-20417", "88123"]
 
 
+def test_and_what_a_sister_releases_while_the_file_is_being_written(sister, admin, monkeypatch):
+    ours, draft = office.screened(INVOICE), releases._draft
+    with within(sister):
+        theirs = office.screened(INVOICE)
+        decisions.approve(office.seen(theirs.payments.get()), by=admin)
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(releases, "_draft", draft)
+        with within(sister):
+            releases.release(theirs, by=admin)
+        return draft(*arguments)
+
+    monkeypatch.setattr(releases, "_draft", overtaken)
+    with pytest.raises(Refused, match="stopped 1 of"):
+        releases.release(ours, by=admin)
+
+
 def test_of_two_companies_that_upload_an_invoice_at_once_one_is_stopped(sister):
     def upload(company):
         with within(company):
