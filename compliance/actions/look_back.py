@@ -1,17 +1,19 @@
 """Starting a look back, storing what it finds, and marking what came of each pair."""
 
+from collections.abc import Mapping
+
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from compliance.actions.audit import ChangedMeanwhile, action, latest, record
+from compliance.actions.audit import PAID_CHANGES, ChangedMeanwhile, action, latest, record
 from compliance.actions.permissions import May, require
 from compliance.checks import Policy
 from compliance.dispatch import jobs, push
 from compliance.history import Repeats
-from compliance.models import Event, LookBack, Repeat, User
+from compliance.models import Event, LookBack, Payment, Repeat, User
 from compliance.models.bulk import CHUNK, chunks
 
 Mark = Repeat.Mark
-CHANGE_WHAT_IS_PAID = (Event.Kind.IMPORTED, Event.Kind.RELEASED, Event.Kind.RETURNED, Event.Kind.WITHDRAWN)
 
 
 @action
@@ -20,14 +22,14 @@ def start(*, by: User) -> LookBack:
     require(by, May.READ)
     if under_way := LookBack.objects.filter(finished_at=None).first():
         return under_way
-    started = LookBack.objects.create(started_by=by, as_of=latest(*CHANGE_WHAT_IS_PAID))
+    started = LookBack.objects.create(started_by=by, as_of=latest(*PAID_CHANGES))
     jobs.enqueue("look_back", started.pk, jobs.Lane.LOOK_BACK)
     push.changed("look-back")
     return started
 
 
 def is_behind(look_back: LookBack) -> bool:
-    return latest(*CHANGE_WHAT_IS_PAID) > look_back.as_of
+    return latest(*PAID_CHANGES) > look_back.as_of
 
 
 @action
@@ -93,3 +95,16 @@ def mark(pk: int, to: Mark, *, seen: str, by: User) -> None:
         Repeat.objects.filter(pk=pk).update(mark=to, marked_by=by, marked_at=timezone.now())
         record(Event.Kind.REPEAT_MARKED, repeat.payment, by=by, earlier=repeat.earlier_id, mark=to.label)
         push.changed("look-back", f"payment-{repeat.payment_id}")
+
+
+def hand_on(heirs: Mapping[int, int]) -> None:
+    """Inside an action. Where a later import's row takes a withdrawn one's place, the pair keeps its mark."""
+    for pk, payment, earlier in list(Repeat.objects.values_list("pk", "payment", "earlier")) if heirs else ():
+        if payment in heirs or earlier in heirs:
+            now = {"payment": heirs.get(payment, payment), "earlier": heirs.get(earlier, earlier)}
+            Repeat.objects.filter(pk=pk).update(**now)
+
+
+def forget(returned: QuerySet[Payment]) -> None:
+    """Inside an action. What was said of a pair does not hold for a payment that is sent again."""
+    Repeat.objects.filter(Q(payment__in=returned) | Q(earlier__in=returned)).delete()

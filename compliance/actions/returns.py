@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from compliance.actions import repeats, trust
+from compliance.actions import look_back, repeats, trust
 from compliance.actions.audit import ChangedMeanwhile, Refused, action
 from compliance.actions.moves import announce, move, renew_summary
 from compliance.actions.permissions import May, require
@@ -46,6 +46,7 @@ def _take_back(places: QuerySet[ReleasedPayment], by: User, reason: str, *, not_
         raise ChangedMeanwhile("Only a released payment can be marked as not paid.")
     payments = Payment.objects.filter(pk__in=out.values("payment"))
     payees = trust.vouched_by(payments)
+    look_back.forget(payments)
     move(payments, Act.RETURN, by=by, reason=reason)
     insert(Return, ("release_id", "payment_id", "reason", "not_sent"), [(*row[:2], reason, not_sent) for row in rows])
     repeats.free(Payment.objects.filter(pk__in=places.values("payment"), status=Status.RETURNED), "returned")

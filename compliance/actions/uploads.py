@@ -11,7 +11,7 @@ from pydantic import PrivateAttr
 
 from compliance import history, intake
 from compliance.actions import conversations, import_news, replacement
-from compliance.actions.audit import ChangedMeanwhile, Refused, action, latest, record
+from compliance.actions.audit import PAID_CHANGES, ChangedMeanwhile, Refused, action, latest, record
 from compliance.actions.moves import announce
 from compliance.actions.permissions import May, require
 from compliance.actions.proposals import Change, Description, make_or_propose, signature
@@ -26,8 +26,6 @@ from compliance.lifecycle.pairing import REDATED_DAYS
 from compliance.models import Batch, Event, Link, ModelSetting, PolicyVersion, Proposal, Status, User, Vendor
 
 LARGE = 5000
-# What can change which payments count as paid.
-PAID_CHANGES = (Event.Kind.IMPORTED, Event.Kind.RELEASED, Event.Kind.RETURNED, Event.Kind.WITHDRAWN)
 
 
 class AlreadyUploaded(Refused):

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from compliance.checks import Entry, Finding, Mode, Policy, Standing, duplicate
 from compliance.checks.duplicate.rhythm import is_due, steady_period
+from compliance.checks.keys import invoice_key
 from compliance.checks.past import MOST_EQUAL
 from compliance.checks.setting import Setting
 from compliance.history import sql
@@ -17,7 +18,7 @@ from compliance.history.entries import entries_of, with_ids
 from compliance.history.past import past_within
 from compliance.history.scope import Scope
 from compliance.lifecycle.status import PAID
-from compliance.models import Payment
+from compliance.models import Payment, Repeat
 
 REFUND_DAYS = 365
 
@@ -100,18 +101,30 @@ def _without_later_habits(found: list[PaidTwice]) -> list[PaidTwice]:
 
 
 def _not_credited(found: list[PaidTwice], credits: QuerySet[Payment]) -> list[PaidTwice]:
-    """Each credit to either vendor, of the same amount, puts one repeat right."""
+    """Each credit to either vendor, of the same amount, puts one repeat right.
+
+    That is the one whose invoice it names, or else one that was claimed, or else the oldest.
+    """
     unused = defaultdict(list)
     for credit in entries_of(credits.order_by("date", "pk")):
         unused[credit.vendor_key, -credit.amount, credit.currency].append(credit)
+    asked_back = Repeat.objects.filter(mark__in=(Repeat.Mark.CLAIMED, Repeat.Mark.RECOVERED))
+    claimed = set(asked_back.values_list("payment", flat=True))
 
-    def use_credit(twice: PaidTwice) -> bool:
+    def use_credit(twice: PaidTwice, fits: Callable[[Entry, Entry], bool]) -> bool:
         for paid in (twice.payment, twice.earlier):
             waiting = unused[paid.vendor_key, paid.amount, paid.currency]
             for credit in waiting:
-                if 0 <= (credit.date - twice.earlier.date).days <= REFUND_DAYS + twice.payment.days_from(twice.earlier):
+                days = (credit.date - twice.earlier.date).days
+                if 0 <= days <= REFUND_DAYS + twice.payment.days_from(twice.earlier) and fits(credit, paid):
                     waiting.remove(credit)
                     return True
         return False
 
-    return [twice for twice in found if not use_credit(twice)]
+    found = [twice for twice in found if not use_credit(twice, _names)]
+    found = [twice for twice in found if not (twice.payment.id in claimed and use_credit(twice, lambda *_: True))]
+    return [twice for twice in found if not use_credit(twice, lambda *_: True)]
+
+
+def _names(credit: Entry, paid: Entry) -> bool:
+    return bool(paid.invoice_key) and paid.invoice_key in (credit.invoice_key, *map(invoice_key, credit.memo.split()))

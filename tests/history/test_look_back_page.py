@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from compliance import history, intake
-from compliance.actions import look_back, withdrawal
+from compliance.actions import decisions, look_back, releases, returns, withdrawal
 from compliance.dispatch import jobs
 from compliance.models import Job, LookBack, Repeat
 from compliance.tasks import look_back as task
@@ -97,6 +97,45 @@ def test_a_credit_ends_an_open_pair_and_leaves_a_claimed_one_to_be_marked(rita):
     assert "Look back again: your marks are kept" in rita.get(reverse("look_back")).text
 
     assert totals(look(rita)) == {("likely", "claimed"): 820015}
+
+
+@pytest.mark.parametrize(
+    ("number", "memo", "marked"), [("HP-977", "", "open"), ("CN-4", "For HP-977.", "open"), ("CN-4", "", "claimed")]
+)
+def test_a_credit_goes_to_the_pair_that_it_names_or_that_was_claimed(number, memo, marked, rita):
+    imported(PAID, REPEAT, *(f"Harbor Paper,HP-977,1312.40,2025-06-{day},Toner" for day in (11, 27)))
+    look(rita)
+    mark(rita, Repeat.objects.get(payment__invoice="HP-977"), marked)
+    imported(f"Harbor Paper,{number},-1312.40,2025-07-10,{memo}")
+
+    assert [each.payment.invoice for each in look(rita).context["repeats"] if each.mark == "open"] == ["HP-20417"]
+
+
+def test_a_mark_stays_when_a_later_import_takes_the_place_of_a_withdrawn_one(rita, admin):
+    first = imported(PAID, REPEAT)
+    mark(rita, look(rita).context["repeats"][0], "recovered")
+    imported(PAID, REPEAT, office.ROUTINE)
+
+    withdrawal.withdraw(first, by=admin)
+
+    assert totals(rita.get(reverse("look_back"))) == totals(look(rita)) == {("certain", "recovered"): 131240}
+
+
+def test_a_repeat_that_came_back_and_is_paid_again_is_to_be_looked_into_again(rita, reviewer):
+    def pay(payment):
+        decisions.approve(office.seen(payment), by=reviewer, note="It is owed")
+        releases.release(payment.batch, by=reviewer)
+
+    imported(PAID)
+    repeat = office.screened(REPEAT).payments.get()
+    decisions.reopen(office.seen(repeat), by=reviewer)
+    pay(repeat)
+    mark(rita, look(rita).context["repeats"][0], "recovered")
+
+    returns.mark_returned(repeat, by=reviewer, reason="Recalled")
+    pay(office.screened(REPEAT).payments.get())
+
+    assert totals(look(rita)) == {("certain", "open"): 131240}
 
 
 def test_one_credited_repeat_is_not_plural(rita):
