@@ -16,7 +16,7 @@ from compliance.history import versions
 from compliance.history.entries import with_ids
 from compliance.lifecycle import pairing
 from compliance.lifecycle.status import OPEN
-from compliance.models import Batch, Payment, Status
+from compliance.models import Batch, Decision, Payment, Status
 from compliance.models.bulk import chunks
 
 HEADER = ["Row", "What to do", "Vendor", "Vendor ID", "Invoice", "Amount", "Currency", "Date", "Status", "Reason"]
@@ -36,8 +36,12 @@ def void_list(batch: Batch, going: Collection[int] = ()) -> bytes:
     ids = [pk for pk, row in unpaid.values_list("pk", "row") if row not in going]
     missing = versions.as_missing(versions.paid_but_missing(batch))
     paid_as = _paid_as(missing, ids)
-    dropped = sorted(set(missing.payments) - set(paid_as.values()), key=attrgetter("id"))
-    return csv_bytes(HEADER, [*_unpaid(batch, ids, paid_as), *_left_out(batch), *map(_to_book, dropped)])
+    returned = versions.as_missing(versions.returned_since_dropped(batch))
+    rows = [*_unpaid(batch, ids, paid_as), *_left_out(batch)]
+    rows += map(_to_book, _in_no_row(missing, paid_as))
+    rows += map(_not_paid_after_all, _in_no_row(returned, _paid_as(returned, ids)))
+    rows += map(_paid_after_all, _once_void(batch, going))
+    return csv_bytes(HEADER, rows)
 
 
 def _unpaid(batch: Batch, ids: list[int], paid_as: Mapping[int, Entry]) -> Iterator[list[Cell]]:
@@ -81,10 +85,43 @@ def _is_the_same_money(payment: Payment, earlier: Entry) -> bool:
     return is_alike and (row.amount, row.currency) == (earlier.amount, earlier.currency)
 
 
+def _in_no_row(missing: Missing, paid_as: Mapping[int, Entry]) -> list[Entry]:
+    return sorted(set(missing.payments) - set(paid_as.values()), key=attrgetter("id"))
+
+
+def _once_void(batch: Batch, going: Collection[int]) -> list[Entry]:
+    """Paid now, though they stood rejected after the export's first release, when its list is first acted on."""
+    if not (first := batch.releases.order_by("pk").values_list("released_at", flat=True).first()):
+        return []
+    was_void = []
+    for payment in batch.payments.filter(decisions__at__gt=first).distinct().with_decisions().with_found():
+        is_rejected, stood = any(finding.rejects for finding in payment.found), False
+        for decision in payment.decisions.all():
+            stood |= is_rejected and decision.at > first
+            is_rejected = decision.kind == Decision.Kind.REJECTED
+        if stood and (payment.status == Status.RELEASED or payment.row in going):
+            was_void.append(payment.pk)
+    return with_ids(was_void)
+
+
 def _to_book(paid: Entry) -> list[Cell]:
-    """It has no row and no amount, so that nothing which voids by those can take it for one to void."""
     why = f"The bank was sent {_described(paid)}, from an earlier export. This export leaves it out."
-    return [None, "Book it", paid.vendor, paid.vendor_id, paid.invoice, None, None, paid.date, "Released", why]
+    return _remark("Book it", paid, Status.RELEASED, why)
+
+
+def _not_paid_after_all(back: Entry) -> list[Cell]:
+    why = f"The bank did not pay {_described(back)}, from an earlier export. If you booked it again, take it back out."
+    return _remark("Not paid after all", back, Status.RETURNED, why)
+
+
+def _paid_after_all(paid: Entry) -> list[Cell]:
+    why = f"The bank was sent {_described(paid)}, which had been rejected. If you voided it, put it back in the books."
+    return _remark("Paid after all", paid, Status.RELEASED, why)
+
+
+def _remark(todo: str, payment: Entry, status: Status, why: str) -> list[Cell]:
+    """It has no row and no amount, so that nothing which voids by those can take it for one to void."""
+    return [None, todo, payment.vendor, payment.vendor_id, payment.invoice, None, None, payment.date, status.label, why]
 
 
 def _described(paid: Entry) -> str:

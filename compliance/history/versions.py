@@ -1,13 +1,21 @@
 """The payments of a run's earlier exports."""
 
-from django.db.models import Case, Exists, OuterRef, Q, When
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
 
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+
+from compliance.checks import Entry
 from compliance.checks.catalogue import OF_A_MODEL
-from compliance.checks.past import Missing
+from compliance.checks.past import FEW, Missing
+from compliance.history import sql
 from compliance.history.entries import entries_of
+from compliance.history.scope import between
 from compliance.models import Batch, Decision, Finding, Link, Payment, Sighting, Status
 from compliance.models.payments import PaymentQuerySet
 
+SAMPLE = 100
 # Of equal rows, an export that has fewer is taken to have kept those that have got furthest.
 FURTHEST_FIRST = (Status.RELEASED, Status.APPROVED, Status.HELD, Status.NEEDS_REVIEW, Status.SCREENING, Status.RETURNED)
 
@@ -17,6 +25,16 @@ def of_the_run(batch: Batch) -> PaymentQuerySet:
     payments = _not_copied(batch.versions()).exclude(status__in=(Status.WITHDRAWN, Status.MERGED))
     progress = Case(*(When(status=status, then=place) for place, status in enumerate(FURTHEST_FIRST)), default=9)
     return payments.order_by(progress, "-batch", "row")
+
+
+def most_like(rows: Sequence[Entry], days: tuple[date, date], runs: QuerySet[Batch]) -> list[Batch]:
+    """The latest export of the run that has most of some of these rows' vendors and amounts on those days, if any."""
+    probes = {(row.vendor_key, row.amount) for row in rows[:: len(rows) // SAMPLE + 1]}
+    where = f"vendor_key = {{0}} AND amount = {{1}} AND {between(*days)} AND status NOT IN ('imported', 'merged')"
+    alike = Payment.objects.filter(pk__in=sql.each_of(sql.ids_for_each(probes, where, "date DESC", FEW)))
+    counts = Counter(alike.order_by("-pk").values_list("batch", flat=True))
+    found = runs.in_bulk(counts)
+    return [found[pk].versions()[-1] for pk in [pk for pk, _ in counts.most_common() if pk in found][:1]]
 
 
 def missing_from(batch: Batch) -> Missing:
@@ -37,6 +55,11 @@ def as_missing(payments: PaymentQuerySet) -> Missing:
 
 def paid_but_missing(batch: Batch) -> PaymentQuerySet:
     return _missing(batch).filter(status=Status.RELEASED).order_by("pk")
+
+
+def returned_since_dropped(batch: Batch) -> PaymentQuerySet:
+    """They were `paid_but_missing` when this export came."""
+    return _missing(batch).filter(status=Status.RETURNED, changed_at__gt=batch.uploaded_at).order_by("pk")
 
 
 def changes_in(batch: Batch) -> tuple[PaymentQuerySet, PaymentQuerySet]:

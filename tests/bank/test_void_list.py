@@ -1,8 +1,11 @@
+from functools import partial
+
+import pytest
 from django.urls import reverse
 
 from compliance.actions import decisions, releases, returns, withdrawal
 from tests.api.caller import Caller
-from tests.office import LARGE, PAID, REPEAT, ROUTINE, imported, not_paid, rows_of, screened, seen
+from tests.office import LARGE, PAID, REPEAT, ROUTINE, download, imported, not_paid, rows_of, screened, seen
 
 
 def test_a_batch_with_everything_rejected_has_one(reviewer, signed_in, manage, tmp_path):
@@ -55,3 +58,30 @@ def test_a_paid_row_that_a_later_export_drops_is_listed_to_be_booked(reviewer):
     releases.release(old, by=reviewer)
 
     assert not_paid(screened(PAID, replaces=old), reviewer) == [("Linden Freight", "Book it")]
+
+
+def test_one_that_comes_back_after_it_was_to_be_booked_is_listed_again(reviewer):
+    old = screened(ROUTINE, PAID)
+    releases.release(old, by=reviewer)
+    new = screened(PAID, replaces=old)
+
+    returns.mark_returned(old.payments.get(), by=reviewer, reason="Account closed")
+
+    assert not_paid(new, reviewer) == [("Linden Freight", "Not paid after all")]
+    assert not_paid(screened(PAID, LARGE, replaces=new), reviewer) == [("Ashby Steel", "Not paid yet")]
+
+
+@pytest.mark.parametrize("was_listed", [True, False])
+def test_one_that_is_paid_after_it_was_listed_to_void_is_listed_again(was_listed, reviewer):
+    batch = screened(ROUTINE, LARGE)
+    large = batch.payments.get(row=3)
+    decisions.reject(seen(large), by=reviewer, note="Never ordered")
+    steps = [partial(releases.release, batch, by=reviewer), lambda: decisions.reopen(seen(large), by=reviewer)]
+    for step in steps if was_listed else reversed(steps):
+        step()
+    decisions.approve(seen(large), by=reviewer)
+
+    made = releases.release(batch, by=reviewer)
+
+    assert not_paid(batch, reviewer) == [("Ashby Steel", "Paid after all")] * was_listed
+    assert bytes(made.void_list) == download(f"/batches/{batch.pk}/not-paid/", reviewer)
