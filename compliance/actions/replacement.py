@@ -31,12 +31,11 @@ class Overlap:
 
 
 def find(upload: Upload) -> Overlap | None:
-    """The recent run that half of this upload repeats or corrects, or that it repeats or corrects half of."""
+    """The run that half of this upload repeats or corrects, or that it repeats or corrects half of."""
     rows, best = upload.entries(), None
-    days = around(rows, pairing.REDATED_DAYS)
-    for batch in (
-        Batch.objects.runs().filter(is_sample=False).exclude(replacements__number__gt=0).order_by("-number")[:RECENT]
-    ):
+    days, runs = around(rows, pairing.REDATED_DAYS), Batch.objects.runs().filter(is_sample=False)
+    recent = runs.exclude(replacements__number__gt=0).order_by("-number")[:RECENT]
+    for batch in dict.fromkeys([*recent, *versions.most_like(rows, days, runs)]):
         near = history.entries_of(versions.of_the_run(batch).filter(date__range=days))
         pairs = pairing.unchanged(rows, near)
         alike = (pairs.pairs | pairing.corrected(pairs.unpaired, Missing(pairs.unused))).items()

@@ -111,6 +111,18 @@ def test_a_refused_file_is_set_aside_with_its_reason_and_people_are_told(path, c
     assert [(email.subject, email.to) for email in mail.outbox] == [("A file was set aside", [reviewer.email])]
 
 
+def test_a_corrected_export_is_set_aside_however_many_runs_have_come_since(home):
+    office.screened(office.PAID, office.ROUTINE)
+    for number in range(6):
+        office.screened(f"Birch Tools,BT-{number},1{number}.00,2025-03-03,Nails")
+    look()
+    (home / "runs" / "again.csv").write_bytes(office.table(office.PAID, office.ROUTINE, office.LARGE))
+
+    look()
+
+    assert "corrected export of batch 1" in FolderFile.objects.get(name="again.csv").note
+
+
 def test_a_link_is_not_followed_and_any_name_is_taken(home, tmp_path):
     (tmp_path / "private.csv").write_bytes(office.table(office.PAID))
     (home / "runs/link.csv").symlink_to(tmp_path / "private.csv")
