@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from compliance.checks import CHECKS, RULES
 from compliance.lifecycle.status import DECIDED
-from compliance.models import Finding, Payment, Status
+from compliance.models import Finding, Link, Match, Payment, Status
 
 
 @dataclass
@@ -31,6 +31,23 @@ def precision() -> list[Precision]:
     return sorted(checks.values(), key=lambda record: -record.reviewed)
 
 
+def money_stopped() -> dict[str, int]:
+    return dict(_stopped().values_list("currency").annotate(Sum("amount")).order_by("currency"))
+
+
+def _stopped() -> QuerySet[Payment]:
+    """Not a credit, nor what was paid all the same. A bill that came again and was rejected again counts once."""
+    paid = Link.objects.filter(earlier=OuterRef("pk"), kind=Link.Kind.DESPITE, payment__status=Status.IMPORTED)
+    again = Match.objects.filter(
+        counterpart=OuterRef("pk"),
+        finding__check_name__in=("correction", "previously_rejected"),
+        finding__payment__status=Status.REJECTED,
+        finding__payment__amount=OuterRef("amount"),
+    )
+    rejected = Payment.objects.filter(status=Status.REJECTED).alias(figure=F("amount") + 0)  # not through its index
+    return rejected.filter(~Exists(paid), ~Exists(again), figure__gt=0)
+
+
 def _counts() -> list[tuple[str, str, str, int, int, int | None]]:
     by_people, rejected = Q(payment__decided_by__isnull=False), Q(payment__status=Status.REJECTED)
     decided = Payment.objects.filter(decided_by__isnull=False).values("pk")
@@ -44,6 +61,6 @@ def _counts() -> list[tuple[str, str, str, int, int, int | None]]:
     counted = rows.annotate(
         reviewed=Count("pk", filter=by_people),
         upheld=Count("pk", filter=by_people & rejected),
-        stopped=Sum("payment__amount", filter=rejected & Q(payment__amount__gt=0)),
+        stopped=Sum("payment__amount", filter=Q(payment__in=_stopped().values("pk"))),
     )
     return list(counted.order_by("check_name", "rule"))

@@ -44,7 +44,9 @@ STATUS_ICONS = {
 }
 
 register.filter("money", money.display)
-register.filter("day", lru_cache(maxsize=1000)(date_format))  # for long lists, as Django works out a date's format afresh each time
+register.filter(
+    "day", lru_cache(maxsize=1000)(date_format)
+)  # for long lists, as Django works out a date's format afresh each time
 
 
 @register.filter

@@ -7,7 +7,7 @@ from compliance.actions.permissions import May
 from compliance.dispatch import jobs
 from compliance.exports.totals import Totals
 from compliance.history import offered
-from compliance.history.precision import precision
+from compliance.history.precision import money_stopped, precision
 from compliance.lifecycle.status import DECIDED
 from compliance.models import Batch, Payment, PolicyVersion, SanctionsList, Status, Tally
 from compliance.web.access import Request, needs
@@ -24,7 +24,7 @@ def overview(request: Request) -> HttpResponse:
     context = {
         "totals": totals,
         "waiting_sums": totals.amounts(Status.NEEDS_REVIEW),
-        "stopped_sums": totals.amounts(Status.REJECTED),
+        "stopped_sums": money_stopped(),
         "ready": totals.count(Status.APPROVED),
         "ready_sums": totals.amounts(Status.APPROVED),
         "oldest": Payment.objects.waiting().order_by("changed_at").values_list("changed_at", flat=True).first(),

@@ -1,0 +1,33 @@
+from compliance.actions import decisions
+from tests.office import LARGE, ROUTINE, imported, screened, seen
+
+
+def reject(payment, by):
+    if payment.status == "approved":
+        decisions.reopen(seen(payment), by=by)
+    decisions.reject(seen(payment), by=by, note="Never ordered")
+
+
+def stopped(client):
+    """In all, and by the limit."""
+    shown = client.get("/").context
+    return shown["stopped_sums"], next(each.stopped for each in shown["checks"] if each.label == "Over the limit")
+
+
+def test_a_rejected_credit_takes_nothing_from_the_money_stopped(reviewer, signed_in):
+    for payment in screened(LARGE, "Birch Tools,CN-1,-30000.00,2025-03-03,Credit").payments.all():
+        reject(payment, reviewer)
+    assert stopped(signed_in(reviewer)) == ({"USD": 1820000},) * 2
+
+
+def test_a_bill_that_is_rejected_again_after_a_correction_is_stopped_once(reviewer, signed_in):
+    first = screened(LARGE, ROUTINE)
+    reject(first.payments.get(row=2), reviewer)
+    reject(screened(f"{LARGE} for March", ROUTINE, replaces=first).payments.get(row=2), reviewer)
+    assert stopped(signed_in(reviewer)) == ({"USD": 1820000},) * 2
+
+
+def test_what_was_paid_despite_its_rejection_was_not_stopped(reviewer, signed_in):
+    reject(screened(LARGE).payments.get(), reviewer)
+    imported(LARGE)
+    assert stopped(signed_in(reviewer)) == ({}, {})
