@@ -58,9 +58,8 @@ def past_for_first(
         head = _head(entry.vendor_key)
         return head not in waiting or (entry.amount > policy.limit(entry.currency) and head not in with_terms)
 
-    return replace(_past(search, policy, not_adding_up=busy), batch=entries[0].batch), set(
-        filter(is_ready, entries[:count])
-    )
+    past = replace(_past(search, policy, not_adding_up=busy), batch=entries[0].batch)
+    return past, set(filter(is_ready, entries[:count]))
 
 
 def past_within(

@@ -78,6 +78,7 @@ def test_the_gate_stops_what_a_sister_has_paid_since(sister, admin):
 def test_and_what_a_sister_releases_while_the_file_is_being_written(sister, admin, monkeypatch):
     ours, draft = office.screened(INVOICE), releases._draft
     with within(sister):
+        office.given(Role.REVIEWER, admin)
         theirs = office.screened(INVOICE)
         decisions.approve(office.seen(theirs.payments.get()), by=admin)
 
