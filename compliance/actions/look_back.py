@@ -83,7 +83,7 @@ def _stays(old: Repeat, new: Repeat | None, *, is_marked: bool) -> bool:
 
 
 @action
-def mark(pk: int, to: Mark, *, seen: str, by: User) -> None:
+def mark(pk: int, to: Mark, *, seen: str, by: User) -> Payment:
     require(by, May.DECIDE)
     repeat = Repeat.objects.standing().select_related("payment", "marked_by").filter(pk=pk).first()
     if repeat is None:
@@ -95,6 +95,7 @@ def mark(pk: int, to: Mark, *, seen: str, by: User) -> None:
         Repeat.objects.filter(pk=pk).update(mark=to, marked_by=by, marked_at=timezone.now())
         record(Event.Kind.REPEAT_MARKED, repeat.payment, by=by, earlier=repeat.earlier_id, mark=to.label)
         push.changed("look-back", f"payment-{repeat.payment_id}")
+    return repeat.payment
 
 
 def hand_on(heirs: Mapping[int, int]) -> None:

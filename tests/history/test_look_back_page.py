@@ -1,8 +1,11 @@
+import re
+from html import unescape
+
 import pytest
 from django.urls import reverse
 
 from compliance import history, intake
-from compliance.actions import decisions, look_back, releases, returns, withdrawal
+from compliance.actions import decisions, look_back, releases, returns, sample, withdrawal
 from compliance.dispatch import jobs
 from compliance.models import Job, LookBack, Repeat
 from compliance.tasks import look_back as task
@@ -78,6 +81,27 @@ def test_a_mark_moves_the_total_is_on_record_and_can_be_taken_back(rita, manage)
     mark(rita, Repeat.objects.get(), "open")
     assert totals(look(rita)) == {("certain", "open"): 131240}
     manage("verify_audit")
+
+
+def test_a_pair_that_is_marked_keeps_its_place_in_a_list_of_the_open_ones(rita):
+    imported(PAID, REPEAT, *STEEL)
+    first, second = look(rita).context["repeats"]
+    address = f"{reverse('look_back')}?mark=open"
+    live = unescape(re.search(r'id="page" data-region="(.+?)"', rita.get(address).text)[1])
+
+    assert "$1,312.40 to Harbor Paper is marked “Claimed”" in mark(rita, first, "claimed")
+
+    assert list(rita.get(live, headers=HTMX).context["repeats"]) == [first, second]
+    assert list(rita.get(address).context["repeats"]) == [second]
+
+
+def test_the_samples_pairs_are_tagged_and_give_no_all_clear_once_withdrawn(rita, admin):
+    sample.load(by=admin)
+    assert '<span class="tag">Sample</span>' in look(rita).text
+
+    sample.withdraw(by=admin)
+
+    assert "That look back has no pair to show" in rita.get(reverse("look_back")).text
 
 
 def test_a_mark_on_what_a_colleague_has_just_marked_is_refused(rita, colleague, signed_in):

@@ -1,14 +1,19 @@
+from datetime import datetime
+from functools import cached_property
+
 import django_filters
 from django import forms
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
 
 from compliance.actions import look_back as actions
 from compliance.actions.permissions import May
 from compliance.dispatch import jobs
 from compliance.exports import paid_twice, sheets
-from compliance.models import LookBack, Repeat
+from compliance.models import Batch, LookBack, Repeat
 from compliance.models.look_backs import GRADES
 from compliance.web.access import Request, needs
 from compliance.web.paging import page_of
@@ -17,7 +22,16 @@ from compliance.web.replies import cleaned, done, download
 
 class RepeatFilter(django_filters.FilterSet):
     grade = django_filters.ChoiceFilter(choices=[(grade, grade) for grade in GRADES])
-    mark = django_filters.ChoiceFilter(choices=Repeat.Mark.choices)
+    mark = django_filters.ChoiceFilter(choices=Repeat.Mark.choices, method="marked")
+    opened = django_filters.IsoDateTimeFilter(method=lambda repeats, *_: repeats)
+
+    def marked(self, repeats: QuerySet[Repeat], _: str, mark: str) -> QuerySet[Repeat]:
+        """A pair that is marked while the list is open keeps its place, or the next would slide under the pointer."""
+        return repeats.filter(Q(mark=mark) | Q(marked_at__gte=self.since))
+
+    @cached_property
+    def since(self) -> datetime:
+        return self.form.cleaned_data.get("opened") or timezone.now()
 
 
 class MarkForm(forms.Form):
@@ -40,6 +54,8 @@ def show(request: Request) -> HttpResponse:
         "totals": {grade: [(mark, totals[grade, mark]) for mark in Repeat.Mark] for grade in GRADES},
         "repeats": page_of(chosen.qs.surest_first().select_related("payment", "earlier", "marked_by"), request),
         "chosen": chosen.form.cleaned_data,
+        "opened": chosen.since.isoformat(),
+        "samples": set(Batch.objects.filter(is_sample=True).values_list("pk", flat=True)),
     }
     return render(request, "vendors/look_back.html", context)
 
@@ -53,8 +69,8 @@ def start(request: Request) -> HttpResponse:
 @needs(May.DECIDE, "POST")
 def mark(request: Request, pk: int) -> HttpResponse:
     told = cleaned(MarkForm(request.POST))
-    actions.mark(pk, told["mark"], seen=told["seen"], by=request.user)
-    return done(request, f"It is marked “{told['mark'].label}”.")
+    payment = actions.mark(pk, told["mark"], seen=told["seen"], by=request.user)
+    return done(request, f"{payment} is marked “{told['mark'].label}”.")
 
 
 @needs(May.READ)
