@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
+from django.db.models import Exists, OuterRef
+
 from compliance.actions import import_news, trust
 from compliance.actions.audit import Refused, action, record
 from compliance.actions.permissions import May, require
@@ -17,7 +19,7 @@ from compliance.history.listings import Accounts, Listing, listings
 from compliance.intake.lists.columns import LONGEST_PHONE
 from compliance.intake.lists.vendor_list import VendorRow, read_vendors
 from compliance.lifecycle.controls import FEWEST_DIGITS, is_phone
-from compliance.models import Event, ListedAccount, Proposal, User, Vendor
+from compliance.models import Event, ListedAccount, Payment, Proposal, User, Vendor
 from compliance.models.bulk import chunks
 
 
@@ -29,9 +31,17 @@ class Imported:
 
 
 def register(names: Mapping[str, str]) -> None:
-    """Make sure that each vendor key has a record. Having one does not make a vendor known."""
+    """Make sure that each vendor key has a record. Having one does not make a vendor known.
+
+    One that only the sample, or a file that was never taken, has named takes the name that it has now.
+    """
+    real = Payment.objects.revealed().filter(vendor_key=OuterRef("key"), batch__is_sample=False)
     for keys in chunks(sorted(names)):
-        recorded = set(Vendor.objects.filter(key__in=keys).values_list("key", flat=True))
+        records = Vendor.objects.filter(key__in=keys)
+        recorded = dict(records.values_list("key", "name"))
+        renamed = [key for key, name in recorded.items() if name != names[key]]
+        for key in list(records.filter(~Exists(real), key__in=renamed, listed=False).values_list("key", flat=True)):
+            Vendor.objects.filter(key=key).update(name=names[key])
         new = [Vendor.named(key, names[key]) for key in keys if key not in recorded]
         Vendor.objects.bulk_create(new, ignore_conflicts=True)
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
+from typing import get_args
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from compliance.checks import keys
 from compliance.history import sql
+from compliance.intake.reading import BadValue, DecimalMark
 from compliance.intake.values import amounts
 from compliance.models import Batch, Payment, Tally, Vendor
 from compliance.models.bulk import chunks
@@ -18,9 +21,9 @@ from compliance.money.signs import meanings
 
 NOTHING = Q(pk__in=[])
 SHORTEST_PART = 3
+SHORTEST_NAME = 2  # beside something else, as in "bp 31.31"
 MOST_WORDS = 8
 FEW_VENDORS = 20
-FIGURE = re.compile(r"(?P<whole>[0-9]{1,3}(?:[,.' ][0-9]{3}){1,3}|[0-9]{1,12})(?:[.,](?P<cents>[0-9]{1,2}))?")
 MEMO_QUERIES = {
     "sqlite": "SELECT rowid FROM payment_memo WHERE payment_memo MATCH %(words)s ORDER BY rowid DESC LIMIT %(most)s",
     # PostgreSQL's index gives matches in no order. A common word fills the page from the newest rows, and the second
@@ -38,9 +41,7 @@ MEMO_QUERIES = {
 
 def vendors_named(text: str) -> QuerySet[Vendor]:
     """By part of a name as it is written, or by its words however they are spelt: "muller" finds Mueller."""
-    words = [keys.without_umlauts(word) for word in keys.name_words(text)][:MOST_WORDS]
-    spelt = Q(*(Q(key__contains=word) for word in words)) if len("".join(words)) >= SHORTEST_PART else NOTHING
-    named = Vendor.objects.filter(mentioning(text, "name") | Q(key=keys.vendor_key(text)) | spelt)
+    named = Vendor.objects.filter(mentioning(text, "name") | Q(key=keys.vendor_key(text)) | _spelt_like(text, "key"))
     return named.filter(Q(known=True) | Exists(_on_record().filter(vendor_key=OuterRef("key"))))
 
 
@@ -53,14 +54,24 @@ def payments_matching(text: str, vendor_keys: Sequence[str], most: int, cited: I
     return whole or _first(most, (pk for parts in _splits(text) for pk in _by_both(*parts, most)))
 
 
-def amount_is(lookup: str, amount: Decimal, column: str = "amount") -> Q:
+def having(text: str) -> Q:
+    """For a list of payments that is read row by row: the text is in the vendor, invoice or memo, however spelt."""
+    return mentioning(text, "vendor", "invoice", "memo") | _spelt_like(text, "vendor_key") | _with_part_of_number(text)
+
+
+def amount_is(lookup: str, amount: Decimal, column: str) -> Q:
     """Compare with a figure as people type it, in whichever currencies are in use."""
-    matches = NOTHING
-    for currency in Tally.objects.values_list("currency", flat=True).distinct():
-        minor = amount.scaleb(PLACES[currency])
-        if lookup != "exact" or minor == int(minor):
-            matches = matches | Q(currency=currency, **{f"{column}__{lookup}": int(minor)})
-    return matches
+    minors = ((currency, int(amount.scaleb(PLACES[currency]))) for currency in _currencies())
+    return Q(NOTHING, *(Q(currency=code, **{f"{column}__{lookup}": minor}) for code, minor in minors), _connector=Q.OR)
+
+
+def _currencies() -> list[str]:
+    return list(Tally.objects.values_list("currency", flat=True).distinct())
+
+
+def _spelt_like(text: str, column: str) -> Q:
+    words = [keys.without_umlauts(word) for word in keys.name_words(text)][:MOST_WORDS]
+    return Q(*((f"{column}__contains", word) for word in words)) if len("".join(words)) >= SHORTEST_PART else NOTHING
 
 
 def _on_record() -> QuerySet[Payment]:
@@ -99,7 +110,7 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
     words = text.split()
     for place in range(1, len(words) if len(words) <= MOST_WORDS else 0):
         head, tail = " ".join(words[:place]), " ".join(words[place:])
-        yield from ((name, rest) for name, rest in ((head, tail), (tail, head)) if len(name) >= SHORTEST_PART)
+        yield from ((name, rest) for name, rest in ((head, tail), (tail, head)) if len(name) >= SHORTEST_NAME)
 
 
 def _by_both(name: str, rest: str, most: int) -> Iterator[int]:
@@ -110,16 +121,30 @@ def _by_both(name: str, rest: str, most: int) -> Iterator[int]:
 
 
 def _of_amount(text: str) -> Q:
-    if not (written := amounts.split(text)) or not (figure := FIGURE.fullmatch(written.digits)):
+    """Without a sign, it finds credits too."""
+    if not (written := amounts.split(text)):
         return NOTHING
-    amount = Decimal(f"{re.sub('[^0-9]', '', figure['whole'])}.{figure['cents'] or 0}")
-    currency = Q(currency__in=meanings(written.sign)) if written.sign else Q()
-    return amount_is("exact", -amount if written.negative else amount) & currency
+    matches = NOTHING
+    for currency in _currencies():
+        if not written.sign or currency in meanings(written.sign):
+            minors = _readings(written, currency)
+            matches |= Q(currency=currency, amount__in={*minors, *(-abs(minor) for minor in minors)})
+    return matches
+
+
+def _readings(written: amounts.Written, currency: str) -> list[int]:
+    """1,250 is over a thousand, and in a currency with three decimal places it may also be one and a quarter."""
+    minors = []
+    for mark in get_args(DecimalMark):
+        with suppress(BadValue):
+            minors.append(amounts.to_minor(written, mark, currency))
+    return minors if PLACES[currency] >= 3 else sorted(minors, key=abs)[-1:]
 
 
 def _with_part_of_number(text: str) -> Q:
-    key = keys.invoice_key(text)
-    return Q(invoice_key__contains=key) if len(key) >= SHORTEST_PART and re.search(r"\d", text) else NOTHING
+    """A key has no leading zeros, but 0045 may be the end of one."""
+    parts = [part for part in (keys.invoice_key(text), keys.as_scanned(keys.plain(text))) if len(part) >= SHORTEST_PART]
+    return Q(invoice_key__contains=parts[0]) if parts and re.search(r"\d", text) else NOTHING
 
 
 def _by_vendor(vendor_keys: Sequence[str], most: int) -> list[int]:

@@ -44,7 +44,7 @@ def test_filters_live_in_the_url(batches, listed, reviewer):
     ("text", "found"),
     [
         *((text, True) for text in ["müller (süd)", "MÜLLER", "r_7", "größe", "GRÖßE", "50%"]),
-        *((text, False) for text in ["mü.ler", "ü(", "m_ller", "m%r", "\\", "nord r_7", "(Süd) Nordr"]),
+        *((text, False) for text in ["ü.l", "ü(", "m_l", "m%r", "\\", "nord r_7", "(Süd) Nordr"]),
     ],
 )
 def test_the_filter_takes_any_letter_case_and_no_pattern(text, found, listed):

@@ -11,12 +11,25 @@ LEDGER = [
     "Penguin Print,PP-90311,75.00,2025-02-04,Flyers,USD",
     "Mueller Bau Nord,8,3210.40,2025-02-05,Sand,EUR",
     "O’Neil Plumbing,9,12.00,2025-02-06,Taps,USD",
+    "O’Neil Plumbing,CN-2,-45.60,2025-02-07,Taps back,USD",
+    "BP,RE/2026/0045,31.31,2025-02-08,Fuel,USD",
+    "Gulf Pearl,10,12.345,2025-02-09,Dates,KWD",
+    "Gulf Pearl,11,123456.00,2025-02-09,Tea,INR",
+    "Gulf Pearl,13,1.00,2025-02-09,Mint,USD",
 ]
 FOUND = {
     "77120": ["PP-77120"],
     "muller": ["8"],
     "nord müller": ["8"],
-    "oneil": ["9"],
+    "oneil": ["CN-2", "9"],
+    "0045": ["RE/2026/0045"],
+    "bp 31.31": ["RE/2026/0045"],
+    "bp fuel": ["RE/2026/0045"],
+    "45.60": ["CN-2"],
+    "-31.31": [],
+    "KWD 12.345": ["10"],
+    "1,23,456.00": ["11"],
+    "$1,000": [],
     "3,210.40": ["8", "PP-77120"],
     "USD 3,210.40": ["PP-77120"],
     "3.210,40 €": ["8"],
@@ -37,6 +50,17 @@ def search(reviewer, signed_in):
 def test_a_payment_is_found_by_what_a_clerk_remembers_of_it(search):
     imported(*LEDGER, header=f"{HEADER},currency")
     assert {text: [each.invoice for each in search(text).context["payments"]] for text in FOUND} == FOUND
+
+
+def test_the_box_over_a_list_takes_the_same_spellings(reviewer, signed_in):
+    batch = imported(*LEDGER, header=f"{HEADER},currency")
+    found = {"müller": ["8"], "o'neil": ["9", "CN-2"], "pp77120": ["PP-77120"], "0045": ["RE/2026/0045"]}
+
+    def listed(text):
+        page = signed_in(reviewer).get(reverse("batch_payments", args=[batch.pk]), {"q": text})
+        return [each.invoice for each in page.context["payments"]]
+
+    assert {text: listed(text) for text in found} == found
 
 
 def test_a_whole_invoice_number_also_finds_its_copy(search):
@@ -74,6 +98,9 @@ def test_the_sample_is_marked_and_leaves_nothing_once_withdrawn(search, admin, s
     assert not signed_in(admin).get(reverse("vendors"), {"q": other.vendor}).context["vendors"]
     assert [vendor.name for vendor in search("initech").context["vendors"]] == ["Initech Supplies"]
     assert list(search("urgent").context["payments"]) == [own]
+
+    imported("Harbor Paper Ltd,8,13.00,2025-03-03,Paper")
+    assert [vendor.name for vendor in search("harbor").context["vendors"]] == ["Harbor Paper Ltd"]
 
 
 @pytest.mark.parametrize("text", ["harbor", "hp 20417", "copy PAPER", "$1,312.40", "1312.4", "1.312,40"])

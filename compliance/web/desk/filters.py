@@ -10,11 +10,10 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import QueryDict
 
 from compliance.checks import CHECKS
-from compliance.history.search import amount_is
+from compliance.history.search import amount_is, having
 from compliance.intake.limits import MAX_AMOUNT
 from compliance.lifecycle.status import CHOICES
 from compliance.models import Batch, Finding, Payment
-from compliance.models.text import mentioning
 from compliance.web.desk.check_choices import checks_in_use
 
 
@@ -47,7 +46,7 @@ class PaymentFilter(django_filters.FilterSet):
         return [("", "Any check"), *(choice for choice in CHECKS.items() if choice[0] in offered)]
 
     def containing(self, payments: QuerySet[Payment], _: str, text: str) -> QuerySet[Payment]:
-        return payments.filter(mentioning(text, "vendor", "invoice", "memo"))
+        return payments.filter(having(text))
 
     def found_by(self, payments: QuerySet[Payment], _: str, check: str) -> QuerySet[Payment]:
         return payments.filter(Exists(Finding.objects.filter(payment=OuterRef("pk"), check_name=check)))
