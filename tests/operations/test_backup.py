@@ -3,6 +3,7 @@ from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
+from django.core.management import CommandError, call_command
 
 from tests.operations.lived_in import live_in, read_whole
 from tests.processes import Site
@@ -41,6 +42,11 @@ def refusal(site, *arguments):
 
 def test_only_its_owner_can_read_a_backup(backup):
     assert backup.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_folder_that_is_missing_is_not_taken_for_the_name_of_a_file(tmp_path):
+    with pytest.raises(CommandError, match="there is no folder"):
+        call_command("backup", f"{tmp_path}/backups/")
 
 
 def test_a_backup_restores_whole_and_never_over_an_installation_in_use(backup, tmp_path):

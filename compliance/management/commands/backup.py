@@ -1,6 +1,6 @@
 import os
 import tempfile
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,19 @@ from compliance.management import backups, base
 from compliance.models import Event
 
 
+def destination(written: str) -> Path:
+    """`Path` drops the slash that makes it a folder. One that is missing may be a disk that is not mounted."""
+    if written.endswith(("/", os.sep)) and not Path(written).is_dir():
+        raise ArgumentTypeError(f"there is no folder {written}. Make it first.")
+    return Path(written)
+
+
 class Command(base.Command):
     help = "Write everything to one file, while the server runs. It restores into SQLite or PostgreSQL."
     is_of_a_company = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("to", type=Path, metavar="PATH", help="a folder, or a new file")
+        parser.add_argument("to", type=destination, metavar="PATH", help="a folder, or a new file")
 
     def handle(self, *, to: Path, **options: Any) -> None:
         path = to / f"countersign-{timezone.now():%Y-%m-%d-%H%M%S}.zip" if to.is_dir() else to
