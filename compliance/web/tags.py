@@ -14,7 +14,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.html import conditional_escape, format_html
+from django.utils.html import conditional_escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from markdown_it import MarkdownIt
@@ -44,14 +44,16 @@ STATUS_ICONS = {
 }
 
 register.filter("money", money.display)
-register.filter(
-    "day", lru_cache(maxsize=1000)(date_format)
-)  # for long lists, as Django works out a date's format afresh each time
+register.filter("day", lru_cache(maxsize=1000)(date_format))  # for long lists, where dates recur
 
 
 @register.filter
 def sums(amounts: Mapping[str, int]) -> str:
-    return money.display_all(amounts) or "–"
+    """Several may go on over a line, but none is ever broken."""
+    if len(amounts) < 2:
+        return money.display_all(amounts) or "–"
+    each = ((money.display(minor, currency),) for currency, minor in amounts.items())
+    return format_html('<span class="sums">{}</span>', format_html_join(" + ", "<span>{}</span>", each))
 
 
 @register.filter

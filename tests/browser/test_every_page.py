@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.tab import NARROW, WIDE
-from tests.office import ROUTINE, table
+from tests.office import HEADER, ROUTINE, table
 
 AXE = Axe().axe_script
 SERIOUS_VIOLATIONS = """async () => {
@@ -89,6 +89,17 @@ def test_the_pages_of_a_new_installation(site, open_tab):
         tab.page.goto("/nowhere/")
         found += faults_of(tab.sees("There is no such page"))
     assert found == []
+
+
+def test_large_sums_and_many_currencies_fit_a_phone(ada):
+    rows = [f"Ashby Steel,A-1088,214072.51,2025-0{month}-03,Beams,USD" for month in (2, 3)]
+    rows += [f"Brook Glass,{code}7,123456.00,2025-03-03,Panes,{code}" for code in ("EUR", "GBP", "CHF", "INR")]
+    ada.page.set_viewport_size(NARROW)
+    ada.import_history(table(*rows, header=f"{HEADER},currency"))
+    assert ada.page.evaluate("document.documentElement.scrollWidth") == NARROW["width"]
+
+    ada.go("/history/look-back/").click("Look back").sees("$214,072.51", "#totals")
+    assert ada.page.locator("#totals .big").first.evaluate("figure => figure.getClientRects().length") == 1
 
 
 def test_the_pages_of_a_working_one(ada):
