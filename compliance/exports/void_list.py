@@ -49,7 +49,7 @@ def _unpaid(batch: Batch, ids: list[int], paid_as: Mapping[int, Entry]) -> Itera
     for chunk in chunks(ids):
         for payment in Payment.objects.with_record().filter(pk__in=chunk).prefetch_related("findings").order_by("row"):
             todo = "Not paid yet" if payment.status in OPEN else "Void"
-            why = held.get(payment.row) or payment.note or " ".join(f.reason for f in payment.findings.all())
+            why = held.get(payment.row) or _reason(payment)
             if payment.hold and payment.hold.until:
                 why = f"It is on hold until {wording.day(payment.hold.until)}. Leave it in the books. {why}"
             if todo == "Void" and (earlier := paid_as.get(payment.pk)):
@@ -61,6 +61,13 @@ def _unpaid(batch: Batch, ids: list[int], paid_as: Mapping[int, Entry]) -> Itera
             amount = money.to_decimal(payment.amount, payment.currency)
             what: list[Cell] = [payment.vendor, payment.vendor_id, payment.invoice, amount, payment.currency]
             yield [payment.row, todo, *what, payment.date, payment.get_status_display(), why]
+
+
+def _reason(payment: Payment) -> str:
+    """A note of the rules says only when they stopped it, and its findings say why."""
+    found = " ".join(finding.reason for finding in payment.findings.all())
+    is_sent_back = payment.status == Status.NEEDS_REVIEW and Decision.Kind.SENT_BACK in payment.in_force
+    return f"{payment.note} {found}".strip() if is_sent_back else payment.note or found
 
 
 def _paid_as(paid: Missing, unpaid: list[int]) -> dict[int, Entry]:

@@ -5,7 +5,20 @@ from django.urls import reverse
 
 from compliance.actions import decisions, releases, returns, withdrawal
 from tests.api.caller import Caller
-from tests.office import LARGE, PAID, REPEAT, ROUTINE, download, imported, not_paid, rows_of, screened, seen
+from tests.office import (
+    LARGE,
+    PAID,
+    REPEAT,
+    ROUTINE,
+    download,
+    dropped,
+    imported,
+    invoice_for,
+    not_paid,
+    rows_of,
+    screened,
+    seen,
+)
 
 
 def test_a_batch_with_everything_rejected_has_one(reviewer, signed_in, manage, tmp_path):
@@ -85,3 +98,10 @@ def test_one_that_is_paid_after_it_was_listed_to_void_is_listed_again(was_listed
 
     assert not_paid(batch, reviewer) == [("Ashby Steel", "Paid after all")] * was_listed
     assert bytes(made.void_list) == download(f"/batches/{batch.pk}/not-paid/", reviewer)
+
+
+def test_one_that_the_rules_sent_back_has_their_finding_as_its_reason(reviewer):
+    batch = screened(ROUTINE)
+    dropped(invoice_for(ROUTINE, amount="59.00"))
+
+    assert "USD 59.00" in rows_of(download(f"/batches/{batch.pk}/not-paid/", reviewer))[0]["Reason"]
