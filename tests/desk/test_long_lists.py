@@ -10,6 +10,7 @@ from compliance.intake import Unreadable
 from compliance.models import Vendor
 from compliance.web import paging
 from compliance.web.desk import queue
+from tests.approvals.desk import hold
 from tests.intake.samples import reading_of
 from tests.office import LARGE, imported, screened, seen
 from tests.processes import ROOT
@@ -103,3 +104,9 @@ def test_next_payment_keeps_to_the_queues_filter(reviewer, signed_in):
 
     assert onward == f"{cole.get_absolute_url()}?q=steel"
     assert link(client.get(onward), "Back to the queue") == "/queue/?q=steel"
+
+
+def test_a_hold_leads_on_to_the_next_payment_too(reviewer, signed_in):
+    held, other = screened(LARGE, "Brook Glass,7,90000.00,2025-03-03,Panes").payments.order_by("row")
+    hold(held, reviewer)
+    assert link(signed_in(reviewer).get(held.get_absolute_url()), "Next payment") == other.get_absolute_url()

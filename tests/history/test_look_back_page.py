@@ -162,6 +162,14 @@ def test_a_repeat_that_came_back_and_is_paid_again_is_to_be_looked_into_again(ri
     assert totals(look(rita)) == {("certain", "open"): 131240}
 
 
+def test_looking_back_over_real_history_ticks_that_step_of_the_first_day(rita, admin, signed_in):
+    look(rita)
+    imported(PAID)
+    before = signed_in(admin).get("/").context["steps"]["look_back"]
+    look(rita)
+    assert (before, signed_in(admin).get("/").context["steps"]["look_back"]) == (False, True)
+
+
 def test_one_credited_repeat_is_not_plural(rita):
     imported(PAID, REPEAT, "Harbor Paper,CN-4,-1312.40,2025-04-01,Paid twice")
     assert "put 1 repeat right" in look(rita).text

@@ -27,7 +27,8 @@ def payment(request: Request, pk: int) -> HttpResponse:
     lists = QueueLists(request.user, request.GET.get("show"))
     context = pane_context(pk, lists, list_all=request.GET.get("together") == "all")
     context["query"] = QueueFilter.query_in(request.GET)
-    if context["payment"].decided_by == request.user:
+    shown = context["payment"]
+    if request.user == (shown.hold.by if shown.hold else shown.decided_by):
         filters = QueueFilter(request.GET, lists.payments, request=request)
         context["next"] = next((question.first for question in Questions(filters.qs)[:1]), None)
     return render(request, "desk/payments/pane.html" if request.htmx else "desk/payments/page.html", context)

@@ -10,7 +10,7 @@ from compliance.actions import companies, look_back, sample
 from compliance.actions.permissions import May, allows
 from compliance.actions.policy import change_policy
 from compliance.checks import Policy
-from compliance.models import Batch, Company, Event, Invitation, PolicyVersion, User
+from compliance.models import Batch, Company, Event, Invitation, LookBack, PolicyVersion, User
 from compliance.money import PLACES, to_decimal
 from compliance.web.access import Request, needs
 from compliance.web.replies import cleaned, done
@@ -27,14 +27,16 @@ def context(user: User) -> dict[str, Any]:
     passed = Company.current().skipped_steps
     if not allows(user, May.ADMINISTER) or set(passed) >= set(STEPS):
         return {}
-    version = PolicyVersion.current()
+    version, imports = PolicyVersion.current(), Batch.objects.imports().live().filter(is_sample=False)
+    imported_at = imports.order_by("pk").values_list("uploaded_at", flat=True).first()
     finished = {
         "limit": version.number > 1,
-        "history": Batch.objects.imports().live().filter(is_sample=False).exists(),
+        "history": imported_at is not None,
         "vendors": Event.objects.filter(kind=Event.Kind.VENDORS_IMPORTED).exists(),
+        "look_back": imported_at is not None and LookBack.objects.filter(started_at__gt=imported_at).exists(),
         "colleague": Invitation.objects.filter(invited_by__isnull=False).exists(),
     }
-    steps = {step: step in passed or finished.get(step, False) for step in STEPS}
+    steps = {step: step in passed or finished[step] for step in STEPS}
     currency = version.policy.home_currency
     limit = int(to_decimal(version.policy.limit(currency), currency))
     return {
