@@ -121,6 +121,19 @@ def test_nor_after_a_correction_for_a_rejected_payment_that_was_paid(reviewer, c
     assert [exceptions.why_not_answer(the_exception(), by) for by in (reviewer, colleague)] == [OWN_RELEASE, ""]
 
 
+@pytest.mark.parametrize("has_a_third", [True, False])
+def test_nor_when_a_colleague_has_made_a_later_release_unless_nobody_else_can(has_a_third, reviewer, colleague):
+    if has_a_third:
+        office.person("Finn", "reviewer")
+    teller.known_vendors()
+    batch = teller.screened()
+    reject("BT/771", colleague)
+    releases.release(batch, by=reviewer)
+    releases.release(teller.screened([*RUN[:2], ADDED], replaces=batch), by=colleague)
+    books(debit(*RUN[2]))
+    assert [bool(exceptions.why_not_answer(the_exception(), by)) for by in (reviewer, colleague)] == [has_a_third, True]
+
+
 def test_a_payment_that_went_to_a_stranger_is_still_owed(reviewer):
     teller.released(RUN[:1])
     books(debit(*RUN[0], account=teller.STRANGERS), last=6)
@@ -198,7 +211,7 @@ def test_what_the_bank_has_paid_around_the_gate_is_not_released_unseen(as_one_su
     assert releases.release(batch, by=None).count == 3
 
 
-@pytest.mark.parametrize("kept", [RUN, RUN[1:]])
+@pytest.mark.parametrize("kept", [RUN, RUN[1:], [*RUN[:2], ("Birch Tools", "BT/771", 64000)]])
 def test_an_export_that_the_bank_has_paid_whole_is_not_released_from_its_correction(kept, reviewer):
     teller.known_vendors()
     first = teller.screened()

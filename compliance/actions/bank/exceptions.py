@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from compliance.actions import returns
 from compliance.actions.audit import ChangedMeanwhile, Refused, action
 from compliance.actions.bank import outcomes
-from compliance.actions.permissions import May, require, takes_two
+from compliance.actions.permissions import May, deciders, require, takes_two
 from compliance.history.bank import books, paid_already, payments
 from compliance.matching import Kind, Match, Stage
 from compliance.matching.values import WRONG_MONEY
@@ -109,8 +109,14 @@ def _is_any_of_own_release(ids: Collection[int], person: User) -> bool:
     if debits.filter(release__released_by=person).exists():
         return True
     runs = Batch.objects.filter(pk__in=debits.filter(release=None).values("batch"))
-    made = (Release.objects.filter(batch__in=batch.versions()).order_by("-number") for batch in runs)
-    return any(releases.values_list("released_by", flat=True).first() == person.pk for releases in made)
+    return any(person.pk in _carriers(batch) for batch in runs)
+
+
+def _carriers(batch: Batch) -> list[int]:
+    """Those who have released some of its run or, where that would leave nobody to answer, the last of them."""
+    releases = Release.objects.filter(batch__in=batch.versions()).order_by("number")
+    carriers = list(releases.values_list("released_by", flat=True))
+    return carriers if deciders().difference(carriers) else carriers[-1:]
 
 
 def _require_reason(note: str) -> None:

@@ -5,7 +5,10 @@ from collections.abc import Collection, Sequence
 from django.db.models import QuerySet
 
 from compliance.checks import Finding, Policy
+from compliance.checks.past import Missing
 from compliance.history.bank import books, payments
+from compliance.history.entries import with_ids
+from compliance.lifecycle import pairing
 from compliance.matching import Payment, expected, sentences
 from compliance.matching.paid_already import paid_already
 from compliance.models import BankLine, Batch
@@ -23,7 +26,8 @@ def found_for(batch: Batch, going: Collection[int], policy: Policy) -> dict[int,
         return {}
     ready = [each for each in payments.unreleased(batch.payments.all(), policy.zone) if each.id in going]
     exports = Batch.objects.filter(pk__in=[export.pk for export in batch.versions()])
-    whole = payments.as_uploaded(exports, {-amount for amount in debits.values_list("amount", flat=True)}, policy.zone)
+    debited = {-amount for amount in debits.values_list("amount", flat=True)}
+    whole = list(payments.as_uploaded(exports, debited, policy.zone))
     sums = [*expected.one_by_one(ready), *expected.by_payee(ready), *expected.by_file(ready), *whole]
     amounts = chunks({-each.amount for each in sums}, 20_000)
     lines = [line for chunk in amounts for line in books.lines_of(debits.filter(amount__in=chunk))]
@@ -31,8 +35,17 @@ def found_for(batch: Batch, going: Collection[int], policy: Policy) -> dict[int,
     found: dict[int, Finding] = {}
     for line, each in paid_already(lines, sums) if lines else ():
         finding = Finding(CHECK, sentences.paid_already(line, each), group=f"{CHECK}:{line.id}")
-        found |= {one.id: finding for one in each.payments if one.id in going and (one.id, finding.group) not in shown}
+        paid = {one.id for one in each.payments}
+        paid = _with_corrections(paid, going) if each in whole else paid
+        found |= {pk: finding for pk in paid if pk in going and (pk, finding.group) not in shown}
     return found
+
+
+def _with_corrections(exported: set[int], going: Collection[int]) -> set[int]:
+    """A row that has been changed since is a new payment, and the bank has paid it all the same."""
+    new, others = with_ids(set(going) - exported), with_ids(exported - set(going))
+    dropped = [each for each in others if new and each.batch != new[0].batch]
+    return exported | {row.id for row in pairing.corrected(new, Missing(dropped))}
 
 
 def has_second_debit(released: Sequence[Payment]) -> bool:
