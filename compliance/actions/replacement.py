@@ -10,7 +10,7 @@ from compliance.actions import withdrawal
 from compliance.actions.audit import RULES, ChangedMeanwhile, Refused
 from compliance.actions.moves import add_to_tallies, announce, move
 from compliance.checks import Entry
-from compliance.checks.past import Missing, around
+from compliance.checks.past import REDATED_DAYS, Missing, around
 from compliance.history import versions
 from compliance.history.lives import progress_of
 from compliance.intake.upload import Upload
@@ -33,13 +33,13 @@ class Overlap:
 def find(upload: Upload) -> Overlap | None:
     """The run that half of this upload repeats or corrects, or that it repeats or corrects half of."""
     rows, best = upload.entries(), None
-    days, runs = around(rows, pairing.REDATED_DAYS), Batch.objects.runs().filter(is_sample=False)
+    days, runs = around(rows, REDATED_DAYS), Batch.objects.runs().filter(is_sample=False)
     recent = runs.exclude(replacements__number__gt=0).order_by("-number")[:RECENT]
-    for batch in dict.fromkeys([*recent, *versions.most_like(rows, days, runs)]):
+    for batch in filter(None, dict.fromkeys([*recent, versions.most_like(rows, days, runs)])):
         near = history.entries_of(versions.of_the_run(batch).filter(date__range=days))
         pairs = pairing.unchanged(rows, near)
         alike = (pairs.pairs | pairing.corrected(pairs.unpaired, Missing(pairs.unused))).items()
-        shared = sum(row.days_from(earlier) <= pairing.REDATED_DAYS for row, earlier in alike)
+        shared = sum(row.days_from(earlier) <= REDATED_DAYS for row, earlier in alike)
         if shared * 2 >= min(len(rows), batch.size) and (best is None or shared > best[0]):
             best = shared, batch
     return best and overlap(upload, best[1], is_likely=best[0] * 2 >= max(len(rows), best[1].size))

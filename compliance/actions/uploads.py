@@ -17,12 +17,12 @@ from compliance.actions.permissions import May, require
 from compliance.actions.proposals import Change, Description, make_or_propose, signature
 from compliance.actions.storing import Placing, Unseen, reveal, unseen
 from compliance.checks import Policy, Standing
+from compliance.checks.past import REDATED_DAYS
 from compliance.dispatch import jobs
 from compliance.history import listings, paying_accounts
 from compliance.history.lives import progress_of
 from compliance.intake.lists.vendor_list import VendorRow
 from compliance.intake.upload import Upload
-from compliance.lifecycle.pairing import REDATED_DAYS
 from compliance.models import Batch, Event, Link, ModelSetting, PolicyVersion, Proposal, Status, User, Vendor
 
 LARGE = 5000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from compliance.checks.entry import Entry
-from compliance.checks.past import REDATED_DAYS_NUMBERED
+from compliance.checks.past import REDATED_DAYS
 
 _INVOICE = attrgetter("vendor_key", "vendor_id", "currency", "invoice_key")
 
@@ -30,7 +30,7 @@ def invoice_totals(payments: Iterable[Entry], paid: Iterable[Entry] = ()) -> dic
         paid_of[_INVOICE(entry)].append(entry)
     totals = {}
     for (invoice, _), own in grouped.items():
-        lines = own + [line for line in paid_of.get(invoice, ()) if line.days_from(own[0]) <= REDATED_DAYS_NUMBERED]
+        lines = own + [line for line in paid_of.get(invoice, ()) if line.days_from(own[0]) <= REDATED_DAYS]
         if lines[1:]:
             whole = Lines(len(lines), sum(line.amount for line in lines))
             totals.update({line: whole for line in own if whole.total > line.amount})

@@ -18,7 +18,9 @@ EQUAL_DAYS = 60
 OPENING = 100  # a batch's first rows, whose past is fetched before any row is screened
 LONG_HISTORY = datetime.timedelta(100)  # one payment from so long before the batch shows that there is such a history
 
-REDATED_DAYS_NUMBERED = 20  # how far a corrected export may move the date of a row that has an invoice number
+# A run that is exported again may be dated a little later. Next week's fee, and next month's rent, are other payments.
+REDATED_DAYS = 6
+REDATED_DAYS_NUMBERED = 20
 
 VendorAccount = tuple[str, str]  # a vendor's key, and an account's
 

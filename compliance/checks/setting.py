@@ -72,8 +72,9 @@ class Setting:
     def invoices(self) -> dict[Entry, Lines]:
         """What its invoice comes to, for each payment that is one of several lines."""
         paid, totals = defaultdict(list), dict[Entry, Lines]()
-        for entry in self.past.payments if self.past.batch else ():
-            if entry.batch == self.past.batch and entry.standing is Standing.PAID:
+        kept = (entry for entry in self.past.payments if entry.batch == self.past.batch) if self.past.batch else ()
+        for entry in (*kept, *self.past.missing.payments):
+            if entry.standing is Standing.PAID:
                 paid[entry.vendor_key].append(entry)
         for key, own in self.by_vendor.items():  # one at a time, to save memory
             totals |= invoice_totals(own, paid.get(key, ()))

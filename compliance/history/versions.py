@@ -27,14 +27,18 @@ def of_the_run(batch: Batch) -> PaymentQuerySet:
     return payments.order_by(progress, "-batch", "row")
 
 
-def most_like(rows: Sequence[Entry], days: tuple[date, date], runs: QuerySet[Batch]) -> list[Batch]:
-    """The latest export of the run that has most of some of these rows' vendors and amounts on those days, if any."""
-    probes = {(row.vendor_key, row.amount) for row in rows[:: len(rows) // SAMPLE + 1]}
-    where = f"vendor_key = {{0}} AND amount = {{1}} AND {between(*days)} AND status NOT IN ('imported', 'merged')"
-    alike = Payment.objects.filter(pk__in=sql.each_of(sql.ids_for_each(probes, where, "date DESC", FEW)))
-    counts = Counter(alike.order_by("-pk").values_list("batch", flat=True))
-    found = runs.in_bulk(counts)
-    return [found[pk].versions()[-1] for pk in [pk for pk, _ in counts.most_common() if pk in found][:1]]
+def most_like(rows: Sequence[Entry], days: tuple[date, date], runs: QuerySet[Batch]) -> Batch | None:
+    """The latest export of the run that shares the most with a sample of these rows, on those days."""
+    sample, counts = rows[:: len(rows) // SAMPLE + 1], Counter[int]()
+    theirs = f"vendor_key = {{0}} AND {between(*days)} AND status NOT IN ('imported', 'merged')"
+    for column in ("amount", "invoice_key"):
+        probes = {(row.vendor_key, value) for row in sample if (value := getattr(row, column))}
+        alike = Payment.objects.filter(
+            pk__in=sql.each_of(sql.ids_for_each(probes, f"{theirs} AND {column} = {{1}}", most=FEW))
+        )
+        counts.update(alike.values_list("batch", flat=True))
+    best = max(runs.filter(pk__in=counts), key=lambda batch: (counts[batch.pk], batch.pk), default=None)
+    return best and best.versions()[-1]
 
 
 def missing_from(batch: Batch) -> Missing:

@@ -6,10 +6,8 @@ from itertools import islice
 from operator import attrgetter
 
 from compliance.checks import Entry
-from compliance.checks.past import REDATED_DAYS_NUMBERED, Missing
+from compliance.checks.past import REDATED_DAYS, REDATED_DAYS_NUMBERED, Missing
 
-# A run that is exported again may be dated a little later. Next week's fee, and next month's rent, are other payments.
-REDATED_DAYS = 6
 MOST_TRIED = 50
 
 Fit = Callable[[Entry, Entry], bool]

@@ -42,6 +42,21 @@ def test_a_line_that_is_added_to_a_released_invoice_counts_with_it(dated, review
     assert awaited(corrected.payments.get(row=3)) == {"Finn"}
 
 
+def test_and_with_a_released_line_that_the_correction_leaves_out(reviewer, finn):
+    in_force(approval_rules=[rule(finn, over=1000)])
+    releases.release(first := screened(LINES[0]), by=reviewer)
+    assert awaited(one(LINES[1], replaces=first)) == {"Finn"}
+
+
+def test_next_weeks_fee_under_the_same_number_is_no_line_of_the_released_one(reviewer, finn):
+    in_force(approval_rules=[rule(finn, over=1000)])
+    releases.release(first := screened(LINES[0]), by=reviewer)
+
+    corrected = screened(LINES[0], LINES[1].replace("03-03", "03-10"), replaces=first)
+
+    assert "approval_rule" not in office.checks_of(corrected.payments.get(row=3))
+
+
 def test_a_new_rule_counts_at_release_the_lines_that_went_before(reviewer, finn):
     releases.release(first := screened(LINES[0]), by=reviewer)
     corrected = screened(*LINES, replaces=first)

@@ -111,12 +111,13 @@ def test_a_refused_file_is_set_aside_with_its_reason_and_people_are_told(path, c
     assert [(email.subject, email.to) for email in mail.outbox] == [("A file was set aside", [reviewer.email])]
 
 
-def test_a_corrected_export_is_set_aside_however_many_runs_have_come_since(home):
-    office.screened(office.PAID, office.ROUTINE)
+@pytest.mark.parametrize("change", [(".40,", ".50,"), ("HP-", "HQ-")])
+def test_a_corrected_export_is_set_aside_however_many_runs_have_come_since(change, home):
+    office.screened(office.PAID)
     for number in range(6):
         office.screened(f"Birch Tools,BT-{number},1{number}.00,2025-03-03,Nails")
     look()
-    (home / "runs" / "again.csv").write_bytes(office.table(office.PAID, office.ROUTINE, office.LARGE))
+    (home / "runs" / "again.csv").write_bytes(office.table(office.PAID.replace(*change)))
 
     look()
 
