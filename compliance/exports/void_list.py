@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from operator import attrgetter, itemgetter
 
-from django.db.models import Q
+from django.db.models import Min, Q
 
 from compliance import history, money
 from compliance.checks import Entry, wording
@@ -16,7 +16,7 @@ from compliance.history import versions
 from compliance.history.entries import with_ids
 from compliance.lifecycle import pairing
 from compliance.lifecycle.status import OPEN
-from compliance.models import Batch, Decision, Payment, Status
+from compliance.models import Batch, Decision, Payment, Release, Status
 from compliance.models.bulk import chunks
 
 HEADER = ["Row", "What to do", "Vendor", "Vendor ID", "Invoice", "Amount", "Currency", "Date", "Status", "Reason"]
@@ -36,10 +36,9 @@ def void_list(batch: Batch, going: Collection[int] = ()) -> bytes:
     ids = [pk for pk, row in unpaid.values_list("pk", "row") if row not in going]
     missing = versions.as_missing(versions.paid_but_missing(batch))
     paid_as = _paid_as(missing, ids)
-    returned = versions.as_missing(versions.returned_since_dropped(batch))
     rows = [*_unpaid(batch, ids, paid_as), *_left_out(batch)]
     rows += map(_to_book, _in_no_row(missing, paid_as))
-    rows += map(_not_paid_after_all, _in_no_row(returned, _paid_as(returned, ids)))
+    rows += map(_not_paid_after_all, _came_back(batch))
     rows += map(_paid_after_all, _once_void(batch, going))
     return csv_bytes(HEADER, rows)
 
@@ -97,18 +96,21 @@ def _in_no_row(missing: Missing, paid_as: Mapping[int, Entry]) -> list[Entry]:
 
 
 def _once_void(batch: Batch, going: Collection[int]) -> list[Entry]:
-    """Paid now, though they stood rejected after the export's first release, when its list is first acted on."""
-    if not (first := batch.releases.order_by("pk").values_list("released_at", flat=True).first()):
+    """Paid now, though they stood rejected in this export after the run's first release, when a list is due."""
+    if not (first := Release.objects.filter(batch__in=batch.versions()).aggregate(at=Min("released_at"))["at"]):
         return []
-    was_void = []
-    for payment in batch.payments.filter(decisions__at__gt=first).distinct().with_decisions().with_found():
-        is_rejected, stood = any(finding.rejects for finding in payment.found), False
-        for decision in payment.decisions.all():
-            stood |= is_rejected and decision.at > first
-            is_rejected = decision.kind == Decision.Kind.REJECTED
-        if stood and (payment.status == Status.RELEASED or payment.row in going):
-            was_void.append(payment.pk)
-    return with_ids(was_void)
+    since = max(first, batch.uploaded_at)
+    decided = batch.payments.filter(decisions__at__gt=since).distinct().with_decisions().with_found()
+    decided = decided.exclude(findings__check_name="correction")  # it stood for a paid row, so was not to void
+    paid = (each for each in decided if each.status == Status.RELEASED or each.row in going)
+    return with_ids(each.pk for each in paid if each.was_freed_after(since))
+
+
+def _came_back(batch: Batch) -> list[Entry]:
+    """Those that were listed to be booked, as no row of this export stands for them."""
+    returned = versions.as_missing(versions.returned_since_dropped(batch))
+    rows = list(batch.payments.values_list("pk", flat=True)) if returned.payments else []
+    return _in_no_row(returned, _paid_as(returned, rows))
 
 
 def _to_book(paid: Entry) -> list[Cell]:

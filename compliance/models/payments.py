@@ -142,6 +142,12 @@ class Payment(Matchable):
             decisions = ({} if decision.undoes else decisions) | {decision.kind: decision}
         return decisions
 
+    def was_freed_after(self, moment: datetime.datetime) -> bool:
+        """Whether a rejection of it, by a person or by the checks, has been undone since then."""
+        decisions = list(self.decisions.all())
+        rejected = [any(each.rejects for each in self.found), *(d.kind == Decision.Kind.REJECTED for d in decisions)]
+        return any(before and decision.at > moment for before, decision in zip(rejected, decisions, strict=False))
+
     @property
     def undoing(self) -> Decision | None:
         return next((decision for decision in self.in_force.values() if decision.undoes), None)

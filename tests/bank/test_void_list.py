@@ -105,3 +105,27 @@ def test_one_that_the_rules_sent_back_has_their_finding_as_its_reason(reviewer):
     dropped(invoice_for(ROUTINE, amount="59.00"))
 
     assert "USD 59.00" in rows_of(download(f"/batches/{batch.pk}/not-paid/", reviewer))[0]["Reason"]
+
+
+def test_a_returned_payment_whose_corrected_row_was_paid_leaves_the_books_right(reviewer):
+    releases.release(old := screened(ROUTINE), by=reviewer)
+    new = screened(f"{ROUTINE} in March", replaces=old)
+    returns.mark_returned(old.payments.get(), by=reviewer, reason="Account closed")
+    decisions.approve(seen(new.payments.get()), by=reviewer, note="The first came back")
+
+    releases.release(new, by=reviewer)
+
+    assert not_paid(new, reviewer) == []
+
+
+def test_a_row_that_a_correction_listed_to_void_is_listed_again_once_paid(reviewer):
+    old = screened(ROUTINE, LARGE)
+    decisions.reject(seen(large := old.payments.get(row=3)), by=reviewer, note="Never ordered")
+    releases.release(old, by=reviewer)
+    new = screened(ROUTINE, LARGE, PAID, replaces=old)
+    decisions.reopen(seen(large), by=reviewer)
+    decisions.approve(seen(large), by=reviewer)
+
+    releases.release(new, by=reviewer)
+
+    assert not_paid(new, reviewer) == [("Ashby Steel", "Paid after all")]
