@@ -10,7 +10,7 @@ from compliance.actions.permissions import May, require
 from compliance.checks import Policy
 from compliance.dispatch import jobs, push
 from compliance.history import Repeats
-from compliance.models import Event, LookBack, Payment, Repeat, User
+from compliance.models import Event, LookBack, Payment, Repeat, Status, User
 from compliance.models.bulk import CHUNK, chunks
 
 Mark = Repeat.Mark
@@ -56,7 +56,7 @@ def finish(lease: jobs.Lease, result: Repeats, policy: Policy) -> None:
 
 def _store(result: Repeats, policy: Policy) -> None:
     stored = {repeat.payment_id: repeat for repeat in Repeat.objects.all()}
-    marked = set(Repeat.objects.standing().exclude(mark=Mark.OPEN).values_list("payment", flat=True))
+    marked = dict(Repeat.objects.standing().exclude(mark=Mark.OPEN).values_list("payment", "earlier"))
     found = {
         twice.payment.id: Repeat(
             payment_id=twice.payment.id,
@@ -67,6 +67,7 @@ def _store(result: Repeats, policy: Policy) -> None:
             reason=twice.reason,
         )
         for twice in result.found
+        if marked.get(twice.earlier.id) != twice.payment.id  # two of one day can change places
     }
     kept = {pk for pk, old in stored.items() if _stays(old, found.get(pk), is_marked=pk in marked)}
     for ids in chunks(stored.keys() - kept):
@@ -93,19 +94,21 @@ def mark(pk: int, to: Mark, *, seen: str, by: User) -> Payment:
         raise ChangedMeanwhile(f"{repeat.marked_by} has just marked it “{now}”, so your mark is not saved.")
     if to != repeat.mark:
         Repeat.objects.filter(pk=pk).update(mark=to, marked_by=by, marked_at=timezone.now())
-        record(Event.Kind.REPEAT_MARKED, repeat.payment, by=by, earlier=repeat.earlier_id, mark=to.label)
+        marks = {"mark": to.label, "was": repeat.get_mark_display()}
+        record(Event.Kind.REPEAT_MARKED, repeat.payment, by=by, earlier=repeat.earlier_id, **marks)
         push.changed("look-back", f"payment-{repeat.payment_id}")
     return repeat.payment
 
 
-def hand_on(heirs: Mapping[int, int]) -> None:
+def hand_on_pairs(heirs: Mapping[int, int]) -> None:
     """Inside an action. Where a later import's row takes a withdrawn one's place, the pair keeps its mark."""
-    for pk, payment, earlier in list(Repeat.objects.values_list("pk", "payment", "earlier")) if heirs else ():
+    broken = Repeat.objects.filter(Q(payment__status=Status.WITHDRAWN) | Q(earlier__status=Status.WITHDRAWN))
+    for pk, payment, earlier in list(broken.values_list("pk", "payment", "earlier")):
         if payment in heirs or earlier in heirs:
             now = {"payment": heirs.get(payment, payment), "earlier": heirs.get(earlier, earlier)}
             Repeat.objects.filter(pk=pk).update(**now)
 
 
-def forget(returned: QuerySet[Payment]) -> None:
+def forget_pairs(returned: QuerySet[Payment]) -> None:
     """Inside an action. What was said of a pair does not hold for a payment that is sent again."""
     Repeat.objects.filter(Q(payment__in=returned) | Q(earlier__in=returned)).delete()

@@ -46,7 +46,7 @@ def _take_back(places: QuerySet[ReleasedPayment], by: User, reason: str, *, not_
         raise ChangedMeanwhile("Only a released payment can be marked as not paid.")
     payments = Payment.objects.filter(pk__in=out.values("payment"))
     payees = trust.vouched_by(payments)
-    look_back.forget(payments)
+    look_back.forget_pairs(payments)
     move(payments, Act.RETURN, by=by, reason=reason)
     insert(Return, ("release_id", "payment_id", "reason", "not_sent"), [(*row[:2], reason, not_sent) for row in rows])
     repeats.free(Payment.objects.filter(pk__in=places.values("payment"), status=Status.RETURNED), "returned")

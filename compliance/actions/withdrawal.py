@@ -122,7 +122,7 @@ def _restore_merged(withdrawn: QuerySet[Payment]) -> None:
     Link.objects.bulk_create(links, batch_size=1000)
     for ids in chunks(sorted(heirs.values()), 20_000):
         move(Payment.objects.filter(pk__in=ids), Act.RESTORE, by=RULES)
-    look_back.hand_on(heirs)
+    look_back.hand_on_pairs(heirs)
     doubted = Payment.objects.filter(pk__in=[link.payment_id for link in links if link.kind == Link.Kind.DESPITE])
     doubted.update(vouches=False)
     refresh_vendors(set(doubted.values_list("vendor_key", flat=True)))

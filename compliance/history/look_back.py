@@ -101,30 +101,35 @@ def _without_later_habits(found: list[PaidTwice]) -> list[PaidTwice]:
 
 
 def _not_credited(found: list[PaidTwice], credits: QuerySet[Payment]) -> list[PaidTwice]:
-    """Each credit to either vendor, of the same amount, puts one repeat right.
-
-    That is the one whose invoice it names, or else one that was claimed, or else the oldest.
-    """
-    unused = defaultdict(list)
-    for credit in entries_of(credits.order_by("date", "pk")):
-        unused[credit.vendor_key, -credit.amount, credit.currency].append(credit)
+    """Each credit puts one repeat right: the one whose invoice it names, or one that was claimed, or the oldest."""
+    unused = _Credits(entries_of(credits.order_by("date", "pk")))
     asked_back = Repeat.objects.filter(mark__in=(Repeat.Mark.CLAIMED, Repeat.Mark.RECOVERED))
     claimed = set(asked_back.values_list("payment", flat=True))
+    unnamed = [twice for twice in found if not unused.take(twice, naming_it=True)]
+    unnamed.sort(key=lambda twice: twice.payment.id not in claimed)
+    return [twice for twice in unnamed if not unused.take(twice, naming_it=False)]
 
-    def use_credit(twice: PaidTwice, fits: Callable[[Entry, Entry], bool]) -> bool:
+
+class _Credits:
+    def __init__(self, credits: Iterable[Entry]) -> None:
+        self._by_key: dict[tuple[str, int, str, str | None], list[Entry]] = defaultdict(list)
+        for credit in credits:
+            for key in self._keys(credit):
+                self._by_key[key].append(credit)
+
+    def take(self, twice: PaidTwice, *, naming_it: bool) -> bool:
+        """One to either vendor, of the same amount."""
+        latest = REFUND_DAYS + twice.payment.days_from(twice.earlier)
         for paid in (twice.payment, twice.earlier):
-            waiting = unused[paid.vendor_key, paid.amount, paid.currency]
-            for credit in waiting:
-                days = (credit.date - twice.earlier.date).days
-                if 0 <= days <= REFUND_DAYS + twice.payment.days_from(twice.earlier) and fits(credit, paid):
-                    waiting.remove(credit)
+            key = paid.vendor_key, paid.amount, paid.currency, paid.invoice_key if naming_it else None
+            for credit in self._by_key.get(key, ()):
+                if 0 <= (credit.date - twice.earlier.date).days <= latest:
+                    for each in self._keys(credit):
+                        self._by_key[each].remove(credit)
                     return True
         return False
 
-    found = [twice for twice in found if not use_credit(twice, _names)]
-    found = [twice for twice in found if not (twice.payment.id in claimed and use_credit(twice, lambda *_: True))]
-    return [twice for twice in found if not use_credit(twice, lambda *_: True)]
-
-
-def _names(credit: Entry, paid: Entry) -> bool:
-    return bool(paid.invoice_key) and paid.invoice_key in (credit.invoice_key, *map(invoice_key, credit.memo.split()))
+    @staticmethod
+    def _keys(credit: Entry) -> set[tuple[str, int, str, str | None]]:
+        named = {credit.invoice_key, *map(invoice_key, credit.memo.split())} - {""}
+        return {(credit.vendor_key, -credit.amount, credit.currency, number) for number in (None, *named)}

@@ -86,13 +86,14 @@ def test_a_mark_moves_the_total_is_on_record_and_can_be_taken_back(rita, manage)
 def test_a_pair_that_is_marked_keeps_its_place_in_a_list_of_the_open_ones(rita):
     imported(PAID, REPEAT, *STEEL)
     first, second = look(rita).context["repeats"]
-    address = f"{reverse('look_back')}?mark=open"
-    live = unescape(re.search(r'id="page" data-region="(.+?)"', rita.get(address).text)[1])
+    address, other = (f"{reverse('look_back')}?mark={name}" for name in ("open", "recovered"))
+    live, other = (unescape(re.search(r'"page" data-region="(.+?)"', rita.get(a).text)[1]) for a in (address, other))
 
     assert "$1,312.40 to Harbor Paper is marked “Claimed”" in mark(rita, first, "claimed")
 
     assert list(rita.get(live, headers=HTMX).context["repeats"]) == [first, second]
     assert list(rita.get(address).context["repeats"]) == [second]
+    assert list(rita.get(other, headers=HTMX).context["repeats"]) == []
 
 
 def test_the_samples_pairs_are_tagged_and_give_no_all_clear_once_withdrawn(rita, admin):
@@ -143,6 +144,17 @@ def test_a_mark_stays_when_a_later_import_takes_the_place_of_a_withdrawn_one(rit
     withdrawal.withdraw(first, by=admin)
 
     assert totals(rita.get(reverse("look_back"))) == totals(look(rita)) == {("certain", "recovered"): 131240}
+
+
+def test_and_when_that_changes_the_order_of_two_of_one_day(rita, admin):
+    first = imported(PAID)
+    imported(PAID.replace("HP-20417", "HP20417A"))
+    mark(rita, look(rita).context["repeats"][0], "recovered")
+    imported(PAID, office.ROUTINE)
+
+    withdrawal.withdraw(first, by=admin)
+
+    assert [each.mark for each in look(rita).context["repeats"]] == ["recovered"]
 
 
 def test_a_repeat_that_came_back_and_is_paid_again_is_to_be_looked_into_again(rita, reviewer):

@@ -1,4 +1,3 @@
-from datetime import datetime
 from functools import cached_property
 
 import django_filters
@@ -7,13 +6,12 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils import timezone
 
 from compliance.actions import look_back as actions
 from compliance.actions.permissions import May
 from compliance.dispatch import jobs
 from compliance.exports import paid_twice, sheets
-from compliance.models import Batch, LookBack, Repeat
+from compliance.models import AuditHead, Batch, Event, LookBack, Repeat
 from compliance.models.look_backs import GRADES
 from compliance.web.access import Request, needs
 from compliance.web.paging import page_of
@@ -23,15 +21,18 @@ from compliance.web.replies import cleaned, done, download
 class RepeatFilter(django_filters.FilterSet):
     grade = django_filters.ChoiceFilter(choices=[(grade, grade) for grade in GRADES])
     mark = django_filters.ChoiceFilter(choices=Repeat.Mark.choices, method="marked")
-    opened = django_filters.IsoDateTimeFilter(method=lambda repeats, *_: repeats)
+    opened = django_filters.NumberFilter(method=lambda repeats, *_: repeats, min_value=0, max_value=2**62)
 
     def marked(self, repeats: QuerySet[Repeat], _: str, mark: str) -> QuerySet[Repeat]:
         """A pair that is marked while the list is open keeps its place, or the next would slide under the pointer."""
-        return repeats.filter(Q(mark=mark) | Q(marked_at__gte=self.since))
+        since = Event.objects.filter(kind=Event.Kind.REPEAT_MARKED, sequence__gt=self.opened_at)
+        left = since.filter(facts__was=Repeat.Mark(mark).label).values("payment")
+        return repeats.filter(Q(mark=mark) | Q(payment__in=left))
 
     @cached_property
-    def since(self) -> datetime:
-        return self.form.cleaned_data.get("opened") or timezone.now()
+    def opened_at(self) -> int:
+        """Where the audit log stood."""
+        return int(self.form.cleaned_data.get("opened") or AuditHead.current().sequence)
 
 
 class MarkForm(forms.Form):
@@ -54,7 +55,7 @@ def show(request: Request) -> HttpResponse:
         "totals": {grade: [(mark, totals[grade, mark]) for mark in Repeat.Mark] for grade in GRADES},
         "repeats": page_of(chosen.qs.surest_first().select_related("payment", "earlier", "marked_by"), request),
         "chosen": chosen.form.cleaned_data,
-        "opened": chosen.since.isoformat(),
+        "opened": chosen.opened_at,
         "samples": set(Batch.objects.filter(is_sample=True).values_list("pk", flat=True)),
     }
     return render(request, "vendors/look_back.html", context)
