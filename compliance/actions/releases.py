@@ -35,7 +35,7 @@ RECHECKED_AFTER = (
     Event.Kind.POLICY_CHANGED,
     Event.Kind.STATEMENT_IMPORTED,
 )
-Mark = tuple[int, int]  # where this company's log stood, and the last change to what any company has paid
+LogMark = tuple[int, int]  # where this company's log stood, and the last change to what any company has paid
 NEW_FINDING = "Checked again at release, with a new finding."
 
 
@@ -119,16 +119,16 @@ def _doubts(batch: Batch, going: list[Entry], policy: Policy) -> dict[str, reche
     return dict(doubts)
 
 
-def _mark() -> Mark:
-    return latest(*RECHECKED_AFTER), group.latest(*PAID_CHANGES)
+def _mark() -> LogMark:
+    return latest(*RECHECKED_AFTER), group.latest_anywhere(*PAID_CHANGES)
 
 
-def _is_unchanged(batch: Batch, ready: Releasable, mark: Mark) -> bool:
+def _is_unchanged(batch: Batch, ready: Releasable, mark: LogMark) -> bool:
     return _mark() == mark and Releasable.of(batch).fingerprint == ready.fingerprint
 
 
 @action
-def _stop(batch: Batch, doubts: dict[str, recheck.ByPayment], ready: Releasable, mark: Mark) -> bool:
+def _stop(batch: Batch, doubts: dict[str, recheck.ByPayment], ready: Releasable, mark: LogMark) -> bool:
     if not _is_unchanged(batch, ready, mark):
         return False
     for why, found in doubts.items():
@@ -167,7 +167,7 @@ def _draft(batch: Batch, going: list[Entry], ready: Releasable, policy: Policy, 
 
 
 @action
-def _commit(draft: Release, ready: Releasable, mark: Mark) -> Release | None:
+def _commit(draft: Release, ready: Releasable, mark: LogMark) -> Release | None:
     if not _is_unchanged(draft.batch, ready, mark):
         return None
     _require_releaser(draft.batch, draft.released_by)

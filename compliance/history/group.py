@@ -54,7 +54,7 @@ def refused(accounts: Collection[str]) -> list[Elsewhere]:
     return _elsewhere(theirs.filter(account_key__in=chunk) for chunk in chunks(accounts))
 
 
-def latest(*kinds: Event.Kind) -> int:
+def latest_anywhere(*kinds: Event.Kind) -> int:
     """The last such event in any company. All actions share one lock, so ids are in the order of their commits."""
     return Event.everywhere.filter(kind__in=kinds).order_by("-pk").values_list("pk", flat=True).first() or 0
 

@@ -36,15 +36,17 @@ def money_stopped() -> dict[str, int]:
 
 
 def _stopped() -> QuerySet[Payment]:
-    """Not a credit, nor what was paid all the same. A bill that came again and was rejected again counts once."""
+    """Not a credit, nor what was paid all the same. Of a bill that came again, only the last decision counts."""
     paid = Link.objects.filter(earlier=OuterRef("pk"), kind=Link.Kind.DESPITE, payment__status=Status.IMPORTED)
+    same = {f"finding__payment__{name}": OuterRef(name) for name in ("vendor_key", "amount", "account_key")}
     again = Match.objects.filter(
         counterpart=OuterRef("pk"),
         finding__check_name__in=("correction", "previously_rejected"),
-        finding__payment__status=Status.REJECTED,
-        finding__payment__amount=OuterRef("amount"),
+        finding__payment__status__in=DECIDED,
+        **same,
     )
-    rejected = Payment.objects.filter(status=Status.REJECTED).alias(figure=F("amount") + 0)  # not through its index
+    # Adding 0 keeps the planner on the index of rejected payments, and off that of all amounts.
+    rejected = Payment.objects.filter(status=Status.REJECTED).alias(figure=F("amount") + 0)
     return rejected.filter(~Exists(paid), ~Exists(again), figure__gt=0)
 
 

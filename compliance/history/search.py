@@ -142,9 +142,14 @@ def _readings(written: amounts.Written, currency: str) -> list[int]:
 
 
 def _with_part_of_number(text: str) -> Q:
-    """A key has no leading zeros, but 0045 may be the end of one."""
-    parts = [part for part in (keys.invoice_key(text), keys.as_scanned(keys.plain(text))) if len(part) >= SHORTEST_PART]
-    return Q(invoice_key__contains=parts[0]) if parts and re.search(r"\d", text) else NOTHING
+    key, whole = keys.invoice_key(text), keys.as_scanned(keys.plain(text))
+    if len(whole) < SHORTEST_PART or not (key and re.search(r"\d", text)):
+        return NOTHING
+    if len(key) >= SHORTEST_PART:
+        return Q(invoice_key__contains=key)
+    # A key has lost its leading zeros, so 0045 may be further on in one, all of one, or the start of one.
+    start = Q(invoice_key__startswith=key) & mentioning(text, "invoice")
+    return Q(invoice_key__contains=whole) | Q(invoice_key=key) | start
 
 
 def _by_vendor(vendor_keys: Sequence[str], most: int) -> list[int]:

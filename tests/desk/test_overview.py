@@ -31,3 +31,15 @@ def test_what_was_paid_despite_its_rejection_was_not_stopped(reviewer, signed_in
     reject(screened(LARGE).payments.get(), reviewer)
     imported(LARGE)
     assert stopped(signed_in(reviewer)) == ({}, {})
+
+
+def test_nor_was_a_bill_that_came_again_and_was_approved(reviewer, signed_in):
+    reject((first := screened(LARGE)).payments.get(), reviewer)
+    decisions.approve(seen(screened(f"{LARGE} for March", replaces=first).payments.get()), by=reviewer, note="Ordered")
+    assert stopped(signed_in(reviewer)) == ({}, {})
+
+
+def test_another_vendors_bill_of_the_same_amount_is_stopped_too(reviewer, signed_in):
+    reject((first := screened(LARGE)).payments.get(), reviewer)
+    reject(screened("Brook Glass,7990,18200.00,2025-03-03,Windows", replaces=first).payments.get(), reviewer)
+    assert stopped(signed_in(reviewer)) == ({"USD": 3640000},) * 2
