@@ -55,7 +55,7 @@ def _unconfirmed_totals(setting: Setting) -> dict[Entry, int]:
 
     payments = [e for e in setting.entries if e.account_key and e.amount > 0 and is_unconfirmed(e)]
     sums: Counter[tuple[VendorAccount, str]] = Counter()
-    for entry in payments:
+    for entry in (*payments, *(paid for paid in setting.paid_rows if paid.amount > 0)):
         sums[pair(entry), entry.currency] += entry.amount
     totals = ((entry, sums[pair(entry), entry.currency]) for entry in payments)
     return {entry: total for entry, total in totals if total * 2 >= setting.general_limit(entry.currency)}

@@ -69,13 +69,17 @@ class Setting:
         return dict(grouped)
 
     @cached_property
+    def paid_rows(self) -> list[Entry]:
+        """Those of the run that went to the bank before it was corrected, whether or not it still lists them."""
+        kept = (entry for entry in self.past.payments if entry.batch == self.past.batch) if self.past.batch else ()
+        return [entry for entry in (*kept, *self.past.missing.payments) if entry.standing is Standing.PAID]
+
+    @cached_property
     def invoices(self) -> dict[Entry, Lines]:
         """What its invoice comes to, for each payment that is one of several lines."""
         paid, totals = defaultdict(list), dict[Entry, Lines]()
-        kept = (entry for entry in self.past.payments if entry.batch == self.past.batch) if self.past.batch else ()
-        for entry in (*kept, *self.past.missing.payments):
-            if entry.standing is Standing.PAID:
-                paid[entry.vendor_key].append(entry)
+        for entry in self.paid_rows:
+            paid[entry.vendor_key].append(entry)
         for key, own in self.by_vendor.items():  # one at a time, to save memory
             totals |= invoice_totals(own, paid.get(key, ()))
         return totals

@@ -26,6 +26,8 @@ class Allowances:
             most = display(approval.most_each, currency)
             return f"The invoice is for {display(invoice_total, currency)}, and {whose} covers {most} an invoice."
         used, month = self._used_by(self._setting.payee(payment)), _month(payment.date)
+        if payment.reviewed and payment.trusted:  # in an earlier export
+            return ""
         used[month] += payment.amount
         if used[month] > approval.most_a_month:
             total, most = (display(amount, currency) for amount in (used[month], approval.most_a_month))

@@ -97,3 +97,19 @@ def test_the_baseline_holds_for_the_rest_of_its_run_after_a_partial_release_and_
     new = run(*FIRST_RUN, SMALL, replaces=old)
 
     assert releases.release(new, by=reviewer).count == 2
+
+
+def test_an_account_that_was_approved_in_an_earlier_export_is_the_vendors_known_one(confirmed_accounts, reviewer):
+    other_line = "Ivy Cleaning,4105,900,2025-04-07,50039903"
+    first = run(SIZEABLE, other_line)
+    decisions.approve(seen(*first.payments.all()), by=reviewer, call_back=call())
+
+    corrected = run(SIZEABLE, other_line.replace("50039903", "50077707"), replaces=first)
+
+    assert [checks_of(each) for each in corrected.payments.order_by("row")] == [["first_account"], ["bank_change"]]
+
+
+def test_what_was_released_to_a_first_account_counts_with_what_a_correction_adds(confirmed_accounts, reviewer):
+    halves = ["Ivy Cleaning,3020,4000,2025-03-03,50039903", "Ivy Cleaning,3977,3900,2025-03-03,50039903"]
+    releases.release(first := run(halves[0]), by=reviewer)
+    assert "first_account" in checks_of(run(*halves, replaces=first).payments.get(row=3))
