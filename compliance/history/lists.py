@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from compliance.checks import ListedName, ListedVendor, Watchlist
 from compliance.checks.parties import width_if_cut
@@ -12,6 +12,7 @@ from compliance.models import (
     Batch,
     Clearance,
     Decision,
+    Event,
     ListedAccount,
     Payment,
     SanctionsEntry,
@@ -36,23 +37,34 @@ def _watchlist(editions: tuple[tuple[int, datetime], ...]) -> Watchlist:
 
 
 def clearances() -> frozenset[tuple[str, str]]:
-    """Each stands from when its payment is fully approved, until that is reopened or rejected, or its run withdrawn.
+    """Each stands from when its payment is fully approved, until a person undoes that or withdraws its run unpaid.
 
-    A corrected export withdraws the rows that it changes, but says nothing about who their vendors are.
+    A corrected export withdraws the rows that it changes, but says nothing about who their vendors are. Such a row
+    cannot be reopened, so a later rejection of any of the vendor's payments stands for that.
     """
-    since = Decision.objects.filter(payment=OuterRef("decision__payment"), pk__gte=OuterRef("decision"))
+    later, kind = Decision.objects.filter(pk__gte=OuterRef("decision")), Decision.Kind
+    own = later.filter(payment=OuterRef("decision__payment"))
+    rejected = later.filter(kind=kind.REJECTED, payment__vendor_key=OuterRef("vendor_key"))
+    is_dropped = Q(decision__payment__status=Status.WITHDRAWN)
     standing = Clearance.objects.filter(
-        Exists(since.filter(kind=Decision.Kind.APPROVED)),
-        ~Exists(since.filter(kind__in=(Decision.Kind.REOPENED, Decision.Kind.REJECTED))),
+        Exists(own.filter(kind=kind.APPROVED)),
+        ~Exists(own.filter(kind__in=(kind.REOPENED, kind.REJECTED, kind.HELD))),
+        ~is_dropped | ~Exists(rejected),
     )
-    withdrawn = standing.filter(decision__payment__status=Status.WITHDRAWN).values("decision__payment__batch")
-    gone = [batch for batch in Batch.objects.filter(pk__in=withdrawn) if _is_withdrawn_for_good(batch)]
-    standing = standing.exclude(decision__payment__status=Status.WITHDRAWN, decision__payment__batch__in=gone)
-    return frozenset(standing.values_list("vendor_key", "entry"))
+    unpaid = standing.filter(is_dropped | Q(decision__payment__returns__isnull=False)).values("decision")
+    ended = [each for each in Decision.objects.filter(pk__in=unpaid) if _is_withdrawn_since(each)]
+    return frozenset(standing.exclude(decision__in=ended).values_list("vendor_key", "entry"))
 
 
-def _is_withdrawn_for_good(batch: Batch) -> bool:
-    return batch.versions()[-1].state == Batch.State.WITHDRAWN
+def _is_withdrawn_since(approval: Decision) -> bool:
+    """Its run, while that was the latest export. It does not matter whether the file has come again."""
+    events = Event.objects.filter(batch__in=approval.payment.batch.versions(), at__gte=approval.at)
+    latest = 0
+    for kind, batch in events.filter(kind__in=(Event.Kind.UPLOADED, Event.Kind.WITHDRAWN)).values_list("kind", "batch"):
+        if kind == Event.Kind.WITHDRAWN and batch >= latest:
+            return True
+        latest = max(latest, batch)
+    return False
 
 
 def matches_among(vendors: Sequence[Vendor], listed: SanctionsList) -> list[VendorMatch]:

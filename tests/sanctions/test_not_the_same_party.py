@@ -3,10 +3,11 @@ import zipfile
 
 import pytest
 
-from compliance.actions import decisions, releases, sanctions, withdrawal
+from compliance.actions import decisions, releases, returns, sanctions, withdrawal
 from compliance.actions.audit import ChangedMeanwhile
 from compliance.exports import evidence
-from tests.office import checks_of, released, rows_of, screened, seen, set_policy, statuses
+from tests.approvals.desk import hold
+from tests.office import LARGE, checks_of, released, rows_of, screened, seen, set_policy, statuses
 from tests.sanctions.lists import OFAC_XML, SDN, US_CSV
 
 FIRST, NEXT = "Comex Ltd,CX-9034,2200.00,2025-03-03,Valves", "Comex Ltd,CX-1288,310.00,2025-04-07,Seals"
@@ -85,6 +86,33 @@ def test_a_tick_outlasts_the_correction_of_its_row_but_not_the_withdrawal_of_the
     assert "sanctions" not in checks_of(corrected.payments.get())
 
     withdrawal.withdraw(corrected, by=reviewer)
+    assert checks_of(screened(NEXT).payments.get()) == ["sanctions"]
+
+
+@pytest.mark.parametrize("was_not_sent", [False, True])
+def test_a_tick_does_not_come_back_with_the_file_of_a_withdrawn_run(was_not_sent, payment, reviewer):
+    decisions.approve(seen(payment), by=reviewer, note="A plumber in Leeds", not_same_party=True)
+    batch = screened(FIRST, LARGE, replaces=payment.batch)
+    if was_not_sent:
+        returns.mark_not_sent(releases.release(batch, by=reviewer), by=reviewer, reason="It is the listed party")
+    withdrawal.withdraw(batch, by=reviewer)
+
+    screened(FIRST, LARGE)
+
+    assert checks_of(screened(NEXT).payments.get()) == ["sanctions"]
+
+
+def test_a_hold_ends_a_tick(payment, reviewer, colleague):
+    decisions.approve(seen(payment), by=reviewer, note="A plumber in Leeds", not_same_party=True)
+    hold(payment, colleague)
+    assert checks_of(screened(NEXT).payments.get()) == ["sanctions"]
+
+
+def test_and_so_does_rejecting_the_row_that_corrected_its_own(payment, reviewer, colleague):
+    decisions.approve(seen(payment), by=reviewer, note="A plumber in Leeds", not_same_party=True)
+    corrected = screened(FIRST.replace("2200.00", "2020.00"), replaces=payment.batch).payments.get()
+    decisions.reopen(seen(corrected), by=colleague)
+    decisions.reject(seen(corrected), by=colleague, note="It is the listed party")
     assert checks_of(screened(NEXT).payments.get()) == ["sanctions"]
 
 
