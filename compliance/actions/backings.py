@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from compliance.actions import alerts, findings
 from compliance.actions.audit import RULES, ChangedMeanwhile, action, record
-from compliance.actions.invoices import named, require_linkable, triage_linked
+from compliance.actions.invoices import are_in_use, named, require_linkable, triage_linked
 from compliance.actions.moves import announce
 from compliance.actions.permissions import deciders
 from compliance.actions.trust import CHECKED_AND_OPEN
@@ -71,6 +71,16 @@ def store_opinion(lease: Lease, batch: Batch, backings: Collection[int], doubt: 
     Batch.objects.filter(pk=batch.pk).update(hold="")
     if doubt:
         _raise({payment: [doubt] for payment in waiting.values()}, f"finance_bot ({model}) doubts its invoice.")
+
+
+def check_again(payment_ids: Collection[int]) -> None:
+    """Inside an action. These have left or rejoined their invoices' payments, which now add up to another sum."""
+    if not are_in_use():
+        return
+    new = recheck.unseen(invoices.judged(payment_ids, PolicyVersion.current().policy))
+    ids = set(Payment.objects.filter(CHECKED_AND_OPEN, pk__in=new).values_list("pk", flat=True))
+    findings.store({pk: new[pk] for pk in sorted(ids.intersection(payment_ids))})
+    findings.send_back({pk: new[pk] for pk in sorted(ids.difference(payment_ids))}, NEW_FINDING)
 
 
 def _follow_up(kind: Event.Kind, payment: Payment, file: InvoiceFile, by: User | None) -> None:

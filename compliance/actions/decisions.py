@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from compliance import history
-from compliance.actions import alerts, conversations, findings, repeats, trust
+from compliance.actions import alerts, backings, conversations, findings, repeats, trust
 from compliance.actions.approvers import Approvers
 from compliance.actions.audit import ChangedMeanwhile, Refused, action, record
 from compliance.actions.moves import announce, move, settle
@@ -73,6 +73,8 @@ def reject(seen: Mapping[int, int], *, by: User, note: str) -> list[Payment]:
     conversations.note_decisions(payments, Status.REJECTED, by=by, text=note)
     repeats.free(payments, "rejected")
     trust.undo_approvals(payments, "rejected")
+    _add_up_again(payments.filter(amount__lt=0).exclude(invoice_key=""))
+    backings.check_again(seen)
     return finish(seen)
 
 
@@ -85,6 +87,7 @@ def reopen(seen: Mapping[int, int], *, by: User, note: str = "") -> list[Payment
     conversations.note_decisions(payments, Status.NEEDS_REVIEW, by=by, text=note)
     trust.undo_approvals(payments, "reopened")
     findings.store(recheck.afresh(history.entries_of(payments.order_by("pk")), PolicyVersion.current().policy))
+    backings.check_again(seen)
     tell_the_overruled(lives, by, "reopened", note)
     return finish(seen)
 
@@ -122,6 +125,15 @@ def allowed(act: Act, seen: Mapping[int, int], by: User, note: str, call: Call |
         if refused := refusal(act, life, attempt):
             raise Refused(f"{payment}: {refused.text}")
     return lives
+
+
+def _add_up_again(credits: QuerySet[Payment]) -> None:
+    """Without its credit line, an invoice comes to more."""
+    for batch, vendor, invoice in sorted(set(credits.values_list("batch", "vendor_key", "invoice_key"))):
+        lines = Payment.objects.filter(trust.CHECKED_AND_OPEN, batch=batch, vendor_key=vendor, invoice_key=invoice)
+        if entries := history.entries_of(lines.order_by("row")):
+            found = recheck.as_one_invoice(entries, PolicyVersion.current().policy)
+            findings.send_back(found, "A credit line of its invoice was rejected.")
 
 
 def _record_call(payment: Payment, call: Call | None, by: User) -> CallBack:

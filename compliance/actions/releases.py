@@ -10,6 +10,7 @@ from django.utils.text import get_text_list
 from compliance import history
 from compliance.actions import findings
 from compliance.actions.audit import PAID_CHANGES, ChangedMeanwhile, Refused, action, latest
+from compliance.actions.invoices import are_in_use
 from compliance.actions.moves import move
 from compliance.actions.permissions import May, approvers, deciders, require, takes_two
 from compliance.checks import Entry, Policy
@@ -23,7 +24,7 @@ from compliance.history.lives import life_of, with_lives
 from compliance.intake import Options
 from compliance.lifecycle import Act, Attempt, refusal
 from compliance.lifecycle.runs import may_release
-from compliance.models import Batch, Event, Finding, Payment, PolicyVersion, Release, ReleasedPayment, Status, User
+from compliance.models import Batch, Event, Finding, Job, Payment, PolicyVersion, Release, ReleasedPayment, Status, User
 from compliance.models.bulk import chunks, insert
 
 # A reversed decision is not among these: it sends back what leaned on it, and so changes the fingerprint.
@@ -89,6 +90,9 @@ def _ready(batch: Batch, seen: str | None) -> Releasable:
     ready = Releasable.of(batch)
     if seen is not None and ready.fingerprint != seen:
         raise ChangedMeanwhile("The approved payments have changed since you looked. Check the figures again.")
+    # Only then can a row that is approved still get a finding from its own run's screening.
+    if (batch.replaces_id or are_in_use()) and Job.objects.filter(kind="screen", subject=batch.pk).exists():
+        raise Refused("This run is still being checked. Try again in a moment.")
     if invoices.are_awaited(batch):
         raise Refused("This run is still being checked against its invoices. Try again in a moment.")
     if not ready.rows:

@@ -67,6 +67,12 @@ def against_the_paid(entries: Sequence[Entry], policy: Policy) -> ByPayment:
     return found | {pk: [*found.get(pk, ()), *new] for pk, new in lines.items()}
 
 
+def as_one_invoice(lines: Sequence[Entry], policy: Policy) -> ByPayment:
+    """For the lines of one batch that are left when another has gone."""
+    past = replace(past_within(Scope.of(), lines, policy, checks=OF_THE_WHOLE), batch=lines[0].batch)
+    return unseen(_found(Setting(lines, past, policy), OF_THE_WHOLE))
+
+
 def unfounded(
     entries: Sequence[Entry],
     policy: Policy,
