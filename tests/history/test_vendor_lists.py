@@ -2,11 +2,11 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from compliance import history
-from compliance.actions import vendors
+from compliance.actions import decisions, vendors
 from compliance.intake import Unreadable
 from compliance.intake.lists.vendor_list import VendorRow, read_vendors
 from compliance.models import Event, Vendor
-from tests.office import checks_of, imported, screened
+from tests.office import checks_of, imported, screened, seen, statuses
 
 KNOWN, OTHER = "DE89370400440532013000", "GB82WEST12345698765432"
 LIST = f"Supplier name,Supplier no,Phone,IBAN\nNord Software GmbH,17,+49 30 5550100,{KNOWN}\n".encode()
@@ -76,3 +76,15 @@ def test_a_vendors_record_has_the_names_and_accounts_that_were_paid(transactiona
     record = history.vendor_record(Vendor.objects.get())
     assert record.names == ["NORD SOFTWARE", "Nord Software GmbH"]
     assert [(known.account, known.payments) for known in record.accounts] == [(KNOWN, 2)]
+
+
+def test_runs_do_not_vouch_for_each_other_once_the_list_has_replaced_their_account(reviewer):
+    vendors.import_vendors(LIST, "vendors.csv", by=None)
+    small, large = (screened(f"Nord Software,N-{n}7,{n},2025-03-03,{KNOWN}", header=HEADER) for n in (1200, 12500))
+    decisions.approve(seen(large.payments.get()), by=reviewer)
+
+    vendors.import_vendors(LIST.replace(KNOWN.encode(), OTHER.encode()), "vendors.csv", by=None)
+
+    assert [(statuses(run), checks_of(run.payments.get())[-1]) for run in (small, large)] == [
+        (["needs_review"], "bank_change")
+    ] * 2
