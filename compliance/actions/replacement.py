@@ -69,7 +69,7 @@ def take_along(kept: Mapping[int, Entry], upload: Upload, to: Batch) -> None:
     """Inside the action that reveals the batch: move the unchanged payments to their rows in it."""
     for rows in chunks(row for row in upload.reading.payments if row.row in kept):
         payments = Payment.objects.filter(pk__in=[kept[row.row].id for row in rows])
-        fields = ("batch_id", "row", "date", "status", "currency", "amount")
+        fields = ("batch_id", "row", "date", "extra", "status", "currency", "amount")
         before = {payment.id: payment for payment in payments.values_list("id", *fields, named=True)}
         if any(payment.status == Status.WITHDRAWN for payment in before.values()):
             raise ChangedMeanwhile(f"{to.replaces} was withdrawn while this file was being stored. Upload it again.")
@@ -78,10 +78,9 @@ def take_along(kept: Mapping[int, Entry], upload: Upload, to: Batch) -> None:
         places = []
         for row in rows:
             old = before[kept[row.row].id]
-            day = old.date if old.status == Status.RELEASED else row.date or upload.day
-            places.append(
-                (to.pk, row.row, day.isoformat(), json.dumps(row.extra) if row.extra else None, False, old.id)
-            )
+            # The bank knows a released payment by the date and references that it went out with.
+            day, extra = (old.date, old.extra) if old.status == Status.RELEASED else (row.date or upload.day, row.extra)
+            places.append((to.pk, row.row, day.isoformat(), json.dumps(extra) if extra else None, False, old.id))
         update(Payment, ("batch_id", "row", "date", "extra", "checked"), places)
         Conversation.objects.filter(payment__in=list(before)).update(batch=to)
         leaving = defaultdict(list)

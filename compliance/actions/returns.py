@@ -9,7 +9,8 @@ from compliance.actions.audit import ChangedMeanwhile, Refused, action
 from compliance.actions.moves import announce, move, renew_summary
 from compliance.actions.permissions import May, require
 from compliance.lifecycle import Act, Attempt, Life, refusal
-from compliance.models import Payment, Release, ReleasedPayment, Return, Status, User
+from compliance.matching.values import WRONG_MONEY
+from compliance.models import BankException, Payment, Release, ReleasedPayment, Return, Status, User
 from compliance.models.bulk import chunks, insert
 
 
@@ -30,6 +31,8 @@ def mark_not_sent(release: Release, *, by: User, reason: str) -> None:
         raise Refused(
             f"The bank did get {str(release).lower()}: a statement shows {cleared:,} of its payments as paid."
         )
+    if doubt := BankException.objects.open().filter(release=release, kind__in=WRONG_MONEY).by_urgency().first():
+        raise Refused(f"The bank seems to have got {str(release).lower()}. Answer “{doubt}” on the Bank page first.")
     _take_back(release.contents.all(), by, reason.strip(), not_sent=True)
     announce(release.batch_id, [], queue=False)
 

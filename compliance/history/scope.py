@@ -7,7 +7,7 @@ from datetime import date
 from django.db.models import Max, Q
 
 from compliance.lifecycle.status import OPEN, PAID, Status
-from compliance.models import Batch
+from compliance.models import Batch, Return
 
 
 def _status_in(*statuses: Status) -> str:
@@ -15,6 +15,11 @@ def _status_in(*statuses: Status) -> str:
 
 
 REJECTED = "status = 'rejected' AND decided_by_id IS NOT NULL"
+# It came back from the bank, and its reissue was withdrawn. So it is a returned payment still.
+NEVER_REISSUED = (
+    f"(status = 'withdrawn' AND id + 0 IN (SELECT payment_id FROM {Return._meta.db_table})"
+    f" AND batch_id + 0 NOT IN (SELECT id FROM {Batch._meta.db_table} WHERE is_sample))"
+)
 # These count wherever they are: a replacement may have taken them along to a later batch.
 SETTLED = _status_in(Status.RELEASED, Status.RETURNED, Status.REJECTED)
 
@@ -47,13 +52,12 @@ class Scope:
 
     @property
     def counted(self) -> str:
-        return (
-            f"{_status_in(*PAID) if self.paid_only else _status_in(*PAID, *OPEN, Status.RETURNED)} AND {self.visible}"
-        )
+        or_returned = f"({_status_in(*PAID, *OPEN, Status.RETURNED)} OR {NEVER_REISSUED})"
+        return self.live if self.paid_only else f"{or_returned} AND {self.visible}"
 
     @property
     def live(self) -> str:
-        return f"status <> 'returned' AND {self.counted}"
+        return f"{_status_in(*PAID) if self.paid_only else _status_in(*PAID, *OPEN)} AND {self.visible}"
 
     @property
     def rejected(self) -> str:

@@ -69,7 +69,7 @@ class Payment(Matchable):
     # Its place in the latest export that lists it. Earlier places are its sightings.
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="payments", db_index=False)
     row = models.PositiveIntegerField()
-    date = models.DateField()  # it stays as it was once the payment is released
+    date = models.DateField()  # these two stay as they were once the payment is released
     extra = models.JSONField(null=True)
 
     # What every one of those exports said. Never edited.

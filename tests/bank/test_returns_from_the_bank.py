@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from compliance.actions import decisions, releases, returns
+from compliance.actions import decisions, releases, returns, withdrawal
 from compliance.actions.audit import ChangedMeanwhile, Refused
 from compliance.actions.bank import exceptions
 from compliance.exports.verification.record import verify
@@ -92,6 +92,47 @@ def test_marking_a_payment_as_returned_to_have_it_paid_again_is_seen(reviewer):
     exceptions.close([the_exception().pk], by=reviewer, note="The vendor will refund it")
     office.work()
     assert teller.exceptions() == []
+
+
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_and_when_its_first_reissue_was_withdrawn_or_corrected(is_corrected, reviewer):
+    teller.released(RUN[:1])
+    books(debit(*RUN[0]))
+    returns.mark_returned(payment("HP-20417"), by=reviewer, reason="So they say")
+    first = teller.screened(RUN[:1])
+    if is_corrected:
+        again = office.screened(f"{teller.row(*RUN[0])},Second try", header=f"{teller.HEADER},memo", replaces=first)
+    else:
+        withdrawal.withdraw(first, by=reviewer)
+        again = teller.screened(RUN[:1])
+
+    decisions.approve(office.seen(again.payments.waiting().get()), by=reviewer, note="The account is open again")
+    releases.release(again, by=None)
+    books(debit(*RUN[0], 1), first=1)
+
+    assert teller.exceptions() == [("twice", 31240)]
+
+
+def test_a_return_is_found_by_the_reference_that_went_out_whatever_a_correction_has_now(reviewer):
+    def export(payments, **options):
+        rows = (f"{teller.row(*each)},Goods,PAY70010{number}" for number, each in enumerate(payments))
+        return office.screened(*rows, header=f"{teller.HEADER},memo,Payment ref", **options)
+
+    teller.known_vendors()
+    releases.release(first := export(RUN), by=None)
+    export([("Birch Tools", "BT/990", 4100), *RUN], replaces=first)
+
+    books(made_up.entry(9500, teller.day(1), end_to_end="PAY700101", return_reason=reason_for("AC04")))
+    exceptions.confirm(the_exception(), [0], by=reviewer)
+
+    assert Payment.objects.get(status="returned").invoice == "88123"
+
+
+def test_a_file_is_not_marked_as_not_sent_while_a_debit_of_another_amount_is_like_it(reviewer):
+    made = teller.released()
+    books(made_up.entry(-104900, teller.day()))
+    with pytest.raises(Refused, match="seems to have got release 1"):
+        returns.mark_not_sent(made, by=reviewer, reason="The portal was down")
 
 
 def test_a_payment_that_never_came_back_is_paid_twice_in_another_run_too(reviewer):
