@@ -42,7 +42,8 @@ def follow(event: Event) -> None:
         _queue_for_the_outbox(event, event.batch_id)
     if settings.EMAIL_HOST and topic == Topic.NEEDS_REVIEW:
         jobs.enqueue("call_reviewers", event.batch_id, jobs.Lane.OUTBOUND, priority=AHEAD_OF_WEBHOOKS)
-    if settings.EMAIL_HOST and (topic == Topic.NEEDS_REVIEW or event.kind == Event.Kind.CUT_OFF_SET):
+    is_corrected = event.kind == Event.Kind.UPLOADED and event.facts["replaces"]  # what waited has moved to it
+    if settings.EMAIL_HOST and (topic == Topic.NEEDS_REVIEW or event.kind == Event.Kind.CUT_OFF_SET or is_corrected):
         jobs.enqueue("remind", event.batch_id, jobs.Lane.OUTBOUND, priority=AHEAD_OF_WEBHOOKS)
 
 

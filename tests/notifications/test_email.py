@@ -128,3 +128,11 @@ def test_one_refused_address_does_not_hold_up_the_rest(reviewer, colleague, mail
     failing_once_for(reviewer.email, SMTPRecipientsRefused({}), monkeypatch)
     office.screened(office.LARGE)
     assert [mail.to for mail in mailoutbox] == [[colleague.email]]
+
+
+def test_a_correction_keeps_the_reminder(reviewer, submitter, after, mailoutbox):
+    first = office.screened(office.ROUTINE, office.LARGE, by=submitter)
+    cut_off_in(240, first, submitter)
+    office.screened(office.PAID, office.LARGE, by=submitter, replaces=first)
+    after(200)
+    assert reminders(mailoutbox) == 1
