@@ -32,6 +32,7 @@ from compliance.models import (
     Message,
     Payment,
     PolicyVersion,
+    Release,
     Status,
     chain,
 )
@@ -115,8 +116,15 @@ def _add_records(archive: Archive, batch: Batch) -> None:
     archive.add(layout.EVENTS, _lines(event.body | {"hash": event.hash} for event in events_of(batch).iterator(2000)))
 
 
+def _releases(batch: Batch) -> QuerySet[Release]:
+    """Of this export and those before it. Before migration 0003, each export numbered its own from 1."""
+    exports = [export for export in batch.versions() if export.pk <= batch.pk]
+    last = dict(Release.objects.filter(batch__in=exports).values_list("number", "pk"))
+    return Release.objects.filter(pk__in=last.values())
+
+
 def _add_releases(archive: Archive, batch: Batch) -> Iterator[tuple[int, str]]:
-    for release in batch.releases.iterator(1):
+    for release in _releases(batch).iterator(1):
         archive.add(f"release-{release.number}/not-paid.csv", [release.void_list])
         yield release.number, archive.add(_named(f"release-{release.number}/file", release.name), [release.content])
 
@@ -166,7 +174,7 @@ def _summary(batch: Batch, head: AuditHead) -> str:
             for payment in shown.prefetch_related("findings").order_by("row")[:PRINTED]
         ],
         "decided": DECIDED,
-        "releases": batch.releases.defer("content", "void_list"),
+        "releases": _releases(batch).defer("content", "void_list"),
         "events": [(event, narration.details(event)) for event in events],
         "printed": PRINTED,
     }

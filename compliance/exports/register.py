@@ -1,6 +1,6 @@
 """Payments as an auditor lists them: what was paid, what was found and who let it through."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from django.utils import timezone
@@ -18,6 +18,7 @@ HEADER = [
     *WHAT,
     *("Status", "Findings", "Uploaded by", "Uploaded at", "First approver", "Decided by", "Self-approved", "Note"),
     *("Call-back", "Release", "Released by", "Released at", "First approver's note", "Cleared on", "All approvers"),
+    "Earlier releases",
 ]
 
 
@@ -56,7 +57,18 @@ def rows(payments: PaymentQuerySet) -> Iterator[list[Cell]]:
             first.note if first else None,
             payment.cleared_on,
             payment.approved_by or None,
+            " ".join(_earlier_releases(payment, releases)) or None,
         ]
+
+
+def _earlier_releases(payment: Payment, releases: Mapping[int | None, list[Cell]]) -> Iterator[str]:
+    """Those that it came back from before it was reissued."""
+    reasons = {returned.release_id: returned.reason for returned in payment.returns.all()}
+    for place in payment.released_in.all():
+        if place.release_id != payment.release_id:
+            number, by, at = releases[place.release_id]
+            cleared = f", cleared on {place.debit.line.day}" if place.debit else ""
+            yield f"Release {number} by {by} at {at}{cleared}, not paid: “{reasons.get(place.release_id, '')}”."
 
 
 def moment(at: datetime) -> str:

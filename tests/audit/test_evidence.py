@@ -6,9 +6,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from compliance.actions import decisions
+from compliance.actions import decisions, releases, returns
 from compliance.exports import evidence
 from compliance.exports.verification.pack import verify
+from compliance.models.companies import within
 from tests import office
 from tests.processes import Site
 
@@ -142,3 +143,25 @@ def test_earlier_evidence_is_not_written_over(batch, tmp_path):
     call_command("evidence", batch.number, to=tmp_path)
     with pytest.raises(CommandError, match="File exists"):
         call_command("evidence", batch.number, to=tmp_path)
+
+
+def test_a_corrected_runs_pack_has_its_earlier_releases_and_what_came_back_from_them(reviewer):
+    first = releases.release(office.screened(office.PAID, office.ROUTINE), by=reviewer)
+    returns.mark_returned(first.batch.payments.get(row=2), by=reviewer, reason="Account closed")
+
+    pack = evidence.pack(office.screened(office.PAID, office.ROUTINE))
+
+    files, verdict = files_of(pack), verify(pack)
+    name = verdict.manifest["releases"]["1"]
+    assert (verdict.faults, files[name]) == ([], bytes(first.content))
+    assert "earlier export" in verify(forged(pack, {name: b"Other"}, with_manifest=True)).faults[0]
+    reissued, paid = (row["Earlier releases"] for row in office.rows_of(files["decisions.csv"]))
+    assert (reissued.startswith("Release 1 by Rita"), reissued.endswith("“Account closed”."), paid) == (True, True, "")
+
+
+def test_a_pack_or_head_is_checked_against_the_company_that_it_is_of(manage, tmp_path):
+    with within(office.company("Birch GmbH")):
+        (tmp_path / "pack.zip").write_bytes(pack := evidence.pack(office.screened(office.ROUTINE)))
+
+    assert "is intact" in manage("verify_audit", "--evidence", tmp_path / "pack.zip")
+    assert "is intact" in manage("verify_audit", "--head", verify(pack).manifest["head"]["hash"])

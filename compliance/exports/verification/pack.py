@@ -97,6 +97,10 @@ def _content_faults(archive: ZipFile, manifest: Body, events: list[Body]) -> Ite
     for name, facts in vouched:
         if manifest["files"][name] != facts["sha256"]:
             yield f"{name!r} is not the file that its event names."
+    released = {event["facts"]["sha256"] for event in events if event["kind"] == Kind.RELEASED}
+    for name in set(manifest["releases"].values()).difference(dict(vouched)):
+        if manifest["files"][name] not in released:
+            yield f"{name!r} is not a release of an earlier export."
     named = {document["sha256"] for event in events for document in event["facts"].get("documents", ())}
     for name in manifest.get("invoices", ()):
         if manifest["files"][name] not in named:
