@@ -67,7 +67,7 @@ def prepare(setting: Setting) -> Check:
         reason = f"Payments {listed(covers, 'or')} need approval."
         if lines:
             whole = display(total, payment.currency)
-            reason += f" Invoice {payment.invoice} comes to {whole} in {lines.count:,} lines."
+            reason += f" Invoice {payment.invoice} comes to {whole} in {lines}."
         # The total and the cells are kept, so that no corrected export takes a payment out from under its rule. They
         # alone are news on a second look: whether its approvals meet a rule that has changed is asked at release.
         cells = [rule.cell for rule in rules if rule.cell]

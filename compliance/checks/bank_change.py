@@ -5,7 +5,7 @@ from compliance.checks.entry import Entry
 from compliance.checks.finding import Finding
 from compliance.checks.keys import account_key, plain
 from compliance.checks.setting import Check, Setting
-from compliance.checks.vendors import Holder, Vendors
+from compliance.checks.vendors import Holder
 from compliance.checks.wording import day, masked
 
 
@@ -14,7 +14,7 @@ def prepare(setting: Setting) -> Check:
         if not payment.account_key:
             return None
         key = setting.vendors.key_of(payment)
-        known = _known_instead(payment, key, setting.vendors)
+        known = _known_instead(payment, key, setting)
         if known is None or _is_same_account(payment, known):
             return None
         paid = (known,) if isinstance(known, Entry) else ()
@@ -29,9 +29,10 @@ def prepare(setting: Setting) -> Check:
     return check
 
 
-def _known_instead(payment: Entry, key: str, vendors: Vendors) -> Holder | None:
-    if own := vendors.accounts.get(key):
-        return None if payment.account_key in own else next(reversed(own.values()))
+def _known_instead(payment: Entry, key: str, setting: Setting) -> Holder | None:
+    vendors = setting.vendors
+    if own := vendors.accounts.get(key) or setting.approved_accounts.get(key):
+        return None if payment.account_key in own else own[next(reversed(own))]
     # Whoever takes over a vendor's record may change the name along with the account.
     renamed = vendors.by_id.get(payment.vendor_id) if key not in vendors.names else None
     return renamed if renamed and renamed.format == payment.format else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from compliance.checks.entry import Entry
-from compliance.checks.past import REDATED_DAYS
+from compliance.checks.past import REDATED_DAYS, REDATED_DAYS_NUMBERED
 
 _INVOICE = attrgetter("vendor_key", "vendor_id", "currency", "invoice_key")
 
@@ -15,6 +15,10 @@ _INVOICE = attrgetter("vendor_key", "vendor_id", "currency", "invoice_key")
 class Lines:
     count: int
     total: int
+    paid: int = 0  # how many of them
+
+    def __str__(self) -> str:
+        return f"{self.count:,} lines{f' ({self.paid:,} paid already)' if self.paid else ''}"
 
 
 def invoice_totals(payments: Iterable[Entry], paid: Iterable[Entry] = ()) -> dict[Entry, Lines]:
@@ -30,8 +34,13 @@ def invoice_totals(payments: Iterable[Entry], paid: Iterable[Entry] = ()) -> dic
         paid_of[_INVOICE(entry)].append(entry)
     totals = {}
     for (invoice, _), own in grouped.items():
-        lines = own + [line for line in paid_of.get(invoice, ()) if line.days_from(own[0]) <= REDATED_DAYS]
+        lines = own + [line for line in paid_of.get(invoice, ()) if _is_redated(line, own[0])]
         if lines[1:]:
-            whole = Lines(len(lines), sum(line.amount for line in lines))
+            whole = Lines(len(lines), sum(line.amount for line in lines), len(lines) - len(own))
             totals.update({line: whole for line in own if whole.total > line.amount})
     return totals
+
+
+def _is_redated(paid: Entry, line: Entry) -> bool:
+    """The same amount a week or more later is a fee under a contract's number."""
+    return paid.days_from(line) <= (REDATED_DAYS if paid.amount == line.amount else REDATED_DAYS_NUMBERED)

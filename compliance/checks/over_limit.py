@@ -28,6 +28,6 @@ def prepare(setting: Setting) -> Check:
 def _reason(payment: Entry, lines: Lines, limit: int, setting: Setting) -> str:
     what = display(lines.total, payment.currency)
     if lines.count > 1:
-        what = f"Invoice {payment.invoice} comes to {what} in {lines.count:,} lines, which"
+        what = f"Invoice {payment.invoice} comes to {what} in {lines}, which"
     whose = "this vendor's" if setting.own_limit(payment) else "the"
     return f"{what} is over {whose} limit of {display(limit, payment.currency)}."

@@ -23,7 +23,6 @@ ROUTINE_TIMES_MOST = 2
 def screen(entries: Sequence[Entry], past: Past, policy: Policy) -> Iterator[Verdict]:
     """A verdict for each payment, in file order."""
     setting = Setting(entries, past, policy)
-    setting.vendors.learn_accounts(entries)  # a corrected export keeps the rows that a person has approved
     findings_of = finder(setting, PREPARE)
     for entry in entries:
         if findings := findings_of(entry):

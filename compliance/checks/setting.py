@@ -75,6 +75,15 @@ class Setting:
         return [entry for entry in (*kept, *self.past.missing.payments) if entry.standing is Standing.PAID]
 
     @cached_property
+    def approved_accounts(self) -> dict[str, dict[str, Entry]]:
+        """By vendor key and account key, those that a person approved before the run was corrected."""
+        accounts: dict[str, dict[str, Entry]] = defaultdict(dict)
+        for entry in self.entries if self.past.batch else ():
+            if entry.account_key and entry.amount > 0 and entry.trusted:
+                accounts[self.vendors.key_of(entry)][entry.account_key] = entry
+        return accounts
+
+    @cached_property
     def invoices(self) -> dict[Entry, Lines]:
         """What its invoice comes to, for each payment that is one of several lines."""
         paid, totals = defaultdict(list), dict[Entry, Lines]()

@@ -39,11 +39,6 @@ class Vendors:
             if account_key := keys.account_key(vendor.account, vendor.routing):
                 self._learn_account(key, account_key, vendor)
 
-    def learn_accounts(self, payments: Iterable[Entry]) -> None:
-        for entry in payments:
-            if entry.account_key and entry.amount > 0 and entry.trusted:
-                self._learn_account(self.key_of(entry), entry.account_key, entry)
-
     def _learn_account(self, key: str, account_key: str, holder: Holder) -> None:
         self.accounts[key].pop(account_key, None)
         self.accounts[key][account_key] = holder

@@ -32,7 +32,7 @@ def test_a_correction_that_adds_a_line_to_an_approved_invoice_asks_again(reviewe
     assert statuses(screened(*LINES, replaces=first)) == ["needs_review"] * 2
 
 
-@pytest.mark.parametrize("dated", ["03-03", "03-05"])
+@pytest.mark.parametrize("dated", ["03-03", "03-10"])
 def test_a_line_that_is_added_to_a_released_invoice_counts_with_it(dated, reviewer, finn):
     in_force(approval_rules=[rule(finn, over=1000)])
     releases.release(first := screened(LINES[0]), by=reviewer)
@@ -52,7 +52,7 @@ def test_next_weeks_fee_under_the_same_number_is_no_line_of_the_released_one(rev
     in_force(approval_rules=[rule(finn, over=1000)])
     releases.release(first := screened(LINES[0]), by=reviewer)
 
-    corrected = screened(LINES[0], LINES[1].replace("03-03", "03-10"), replaces=first)
+    corrected = screened(LINES[0], LINES[0].replace("03-03", "03-10"), replaces=first)
 
     assert "approval_rule" not in office.checks_of(corrected.payments.get(row=3))
 

@@ -113,3 +113,12 @@ def test_what_was_released_to_a_first_account_counts_with_what_a_correction_adds
     halves = ["Ivy Cleaning,3020,4000,2025-03-03,50039903", "Ivy Cleaning,3977,3900,2025-03-03,50039903"]
     releases.release(first := run(halves[0]), by=reviewer)
     assert "first_account" in checks_of(run(*halves, replaces=first).payments.get(row=3))
+
+
+def test_a_corrected_row_is_of_the_baseline_still_when_another_has_been_approved(reviewer):
+    imported(*BY_CHEQUE, header=HEADER)
+    old = run(*FIRST_RUN)
+    decisions.approve(seen(old.payments.get(row=2)), by=reviewer)
+    assert checks_of(run(FIRST_RUN[0], FIRST_RUN[1].replace("6100", "6150"), replaces=old).payments.get(row=3)) == [
+        "baseline"
+    ]

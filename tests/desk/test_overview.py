@@ -43,3 +43,11 @@ def test_another_vendors_bill_of_the_same_amount_is_stopped_too(reviewer, signed
     reject((first := screened(LARGE)).payments.get(), reviewer)
     reject(screened("Brook Glass,7990,18200.00,2025-03-03,Windows", replaces=first).payments.get(), reviewer)
     assert stopped(signed_in(reviewer)) == ({"USD": 3640000},) * 2
+
+
+def test_next_months_rent_is_not_the_rejected_one_again(reviewer, signed_in):
+    reject(screened("Marlow Estates,,14000.00,2025-03-03,Rent").payments.get(), reviewer)
+    decisions.approve(
+        seen(screened("Marlow Estates,,14000.00,2025-04-03,Rent").payments.get()), by=reviewer, note="Due"
+    )
+    assert stopped(signed_in(reviewer))[0] == {"USD": 1400000}
