@@ -12,11 +12,11 @@ from compliance.checks.correction import Suspects
 from compliance.checks.past import Missing
 from compliance.exports.releasable import Releasable
 from compliance.exports.sheets import Cell, csv_bytes
-from compliance.history import versions
+from compliance.history import sql, versions
 from compliance.history.entries import with_ids
 from compliance.lifecycle import pairing
 from compliance.lifecycle.status import OPEN
-from compliance.models import Batch, Decision, Payment, Release, Status
+from compliance.models import Batch, Decision, Match, Payment, Release, Status
 from compliance.models.bulk import chunks
 
 HEADER = ["Row", "What to do", "Vendor", "Vendor ID", "Invoice", "Amount", "Currency", "Date", "Status", "Reason"]
@@ -38,7 +38,7 @@ def void_list(batch: Batch, going: Collection[int] = ()) -> bytes:
     paid_as = _paid_as(missing, ids)
     rows = [*_unpaid(batch, ids, paid_as), *_left_out(batch)]
     rows += map(_to_book, _in_no_row(missing, paid_as))
-    rows += map(_not_paid_after_all, _came_back(batch))
+    rows += map(_not_paid_after_all, _came_back(batch, ids))
     rows += map(_paid_after_all, _once_void(batch, going))
     return csv_bytes(HEADER, rows)
 
@@ -101,16 +101,21 @@ def _once_void(batch: Batch, going: Collection[int]) -> list[Entry]:
         return []
     since = max(first, batch.uploaded_at)
     decided = batch.payments.filter(decisions__at__gt=since).distinct().with_decisions().with_found()
-    decided = decided.exclude(findings__check_name="correction")  # it stood for a paid row, so was not to void
+    # One that corrects a paid row was listed as paid differently, or not at all.
+    of_paid = Match.objects.filter(finding__check_name="correction", counterpart__released_in__isnull=False)
+    decided = decided.exclude(pk__in=of_paid.values("finding__payment"))
     paid = (each for each in decided if each.status == Status.RELEASED or each.row in going)
     return with_ids(each.pk for each in paid if each.was_freed_after(since))
 
 
-def _came_back(batch: Batch) -> list[Entry]:
+def _came_back(batch: Batch, unpaid: list[int]) -> list[Entry]:
     """Those that were listed to be booked, as no row of this export stands for them."""
     returned = versions.as_missing(versions.returned_since_dropped(batch))
-    rows = list(batch.payments.values_list("pk", flat=True)) if returned.payments else []
-    return _in_no_row(returned, _paid_as(returned, rows))
+    if not returned.payments:
+        return []
+    paid = history.entries_of(batch.payments.exclude(pk__in=sql.each_of(unpaid)).order_by("row"))
+    paid_again = {row.id: earlier for row, earlier in pairing.corrected(paid, returned).items()}
+    return _in_no_row(returned, _paid_as(returned, unpaid) | paid_again)
 
 
 def _to_book(paid: Entry) -> list[Cell]:

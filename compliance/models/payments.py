@@ -144,9 +144,12 @@ class Payment(Matchable):
 
     def was_freed_after(self, moment: datetime.datetime) -> bool:
         """Whether a rejection of it, by a person or by the checks, has been undone since then."""
-        decisions = list(self.decisions.all())
-        rejected = [any(each.rejects for each in self.found), *(d.kind == Decision.Kind.REJECTED for d in decisions)]
-        return any(before and decision.at > moment for before, decision in zip(rejected, decisions, strict=False))
+        is_rejected = any(finding.rejects for finding in self.found)
+        for decision in self.decisions.all():
+            if is_rejected and decision.at > moment:
+                return True
+            is_rejected = decision.kind == Decision.Kind.REJECTED
+        return False
 
     @property
     def undoing(self) -> Decision | None:

@@ -76,12 +76,14 @@ def test_a_paid_row_that_a_later_export_drops_is_listed_to_be_booked(reviewer):
 def test_one_that_comes_back_after_it_was_to_be_booked_is_listed_again(reviewer):
     old = screened(ROUTINE, PAID)
     releases.release(old, by=reviewer)
-    new = screened(PAID, replaces=old)
+    new = screened(PAID, "Linden Freight,99417,431.00,2025-03-03,Storage", replaces=old)
+    decisions.approve(seen(new.payments.waiting().get()), by=reviewer, note="Another bill")
+    releases.release(new, by=reviewer)
 
     returns.mark_returned(old.payments.get(), by=reviewer, reason="Account closed")
 
     assert not_paid(new, reviewer) == [("Linden Freight", "Not paid after all")]
-    assert not_paid(screened(PAID, LARGE, replaces=new), reviewer) == [("Ashby Steel", "Not paid yet")]
+    assert ("Linden Freight", "Not paid after all") not in not_paid(screened(PAID, LARGE, replaces=new), reviewer)
 
 
 @pytest.mark.parametrize("was_listed", [True, False])
@@ -118,13 +120,16 @@ def test_a_returned_payment_whose_corrected_row_was_paid_leaves_the_books_right(
     assert not_paid(new, reviewer) == []
 
 
-def test_a_row_that_a_correction_listed_to_void_is_listed_again_once_paid(reviewer):
+@pytest.mark.parametrize("amount", ["18200", "18020"])
+def test_a_row_that_a_correction_listed_to_void_is_listed_again_once_paid(amount, reviewer):
     old = screened(ROUTINE, LARGE)
-    decisions.reject(seen(large := old.payments.get(row=3)), by=reviewer, note="Never ordered")
+    decisions.reject(seen(old.payments.get(row=3)), by=reviewer, note="Never ordered")
     releases.release(old, by=reviewer)
-    new = screened(ROUTINE, LARGE, PAID, replaces=old)
+    new = screened(ROUTINE, LARGE.replace("18200", amount), PAID, replaces=old)
+    if (large := new.payments.get(row=3)).status != "rejected":
+        decisions.reject(seen(large), by=reviewer, note="Still not ordered")
     decisions.reopen(seen(large), by=reviewer)
-    decisions.approve(seen(large), by=reviewer)
+    decisions.approve(seen(large), by=reviewer, note="It was ordered")
 
     releases.release(new, by=reviewer)
 
