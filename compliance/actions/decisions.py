@@ -73,7 +73,7 @@ def reject(seen: Mapping[int, int], *, by: User, note: str) -> list[Payment]:
     conversations.note_decisions(payments, Status.REJECTED, by=by, text=note)
     repeats.free(payments, "rejected")
     trust.undo_approvals(payments, "rejected")
-    _add_up_again(payments.filter(amount__lt=0).exclude(invoice_key=""))
+    _check_other_lines(payments.filter(amount__lt=0).exclude(invoice_key=""))
     backings.check_again(seen)
     return finish(seen)
 
@@ -127,12 +127,14 @@ def allowed(act: Act, seen: Mapping[int, int], by: User, note: str, call: Call |
     return lives
 
 
-def _add_up_again(credits: QuerySet[Payment]) -> None:
+def _check_other_lines(credits: QuerySet[Payment]) -> None:
     """Without its credit line, an invoice comes to more."""
-    for batch, vendor, invoice in sorted(set(credits.values_list("batch", "vendor_key", "invoice_key"))):
+    for batch, number, vendor, invoice in sorted(
+        set(credits.values_list("batch", "batch__number", "vendor_key", "invoice_key"))
+    ):
         lines = Payment.objects.filter(trust.CHECKED_AND_OPEN, batch=batch, vendor_key=vendor, invoice_key=invoice)
         if entries := history.entries_of(lines.order_by("row")):
-            found = recheck.as_one_invoice(entries, PolicyVersion.current().policy)
+            found = recheck.as_one_invoice(entries, PolicyVersion.current().policy, before=number)
             findings.send_back(found, "A credit line of its invoice was rejected.")
 
 

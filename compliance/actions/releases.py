@@ -74,6 +74,15 @@ def why_not_release(batch: Batch, person: User) -> str:
     return f"You uploaded this run, so {get_text_list(list(names)) or 'someone else'} must release it."
 
 
+def why_wait(batch: Batch) -> str:
+    """While a run's own checks may still stop a row that is approved: one that a correction kept, or by its invoice."""
+    if (batch.replaces_id or are_in_use()) and Job.objects.filter(kind="screen", subject=batch.pk).exists():
+        return "This run is still being checked. Try again in a moment."
+    if invoices.are_awaited(batch):
+        return "This run is still being checked against its invoices. Try again in a moment."
+    return ""
+
+
 def require_sent(release: Release) -> None:
     """Before its file is handed out."""
     if release.not_sent:
@@ -90,11 +99,8 @@ def _ready(batch: Batch, seen: str | None) -> Releasable:
     ready = Releasable.of(batch)
     if seen is not None and ready.fingerprint != seen:
         raise ChangedMeanwhile("The approved payments have changed since you looked. Check the figures again.")
-    # Only then can a row that is approved still get a finding from its own run's screening.
-    if (batch.replaces_id or are_in_use()) and Job.objects.filter(kind="screen", subject=batch.pk).exists():
-        raise Refused("This run is still being checked. Try again in a moment.")
-    if invoices.are_awaited(batch):
-        raise Refused("This run is still being checked against its invoices. Try again in a moment.")
+    if why := why_wait(batch):
+        raise Refused(why)
     if not ready.rows:
         raise Refused("No approved payment is ready to release.")
     return ready

@@ -11,9 +11,11 @@ from django.utils import timezone
 
 from compliance.checks import Entry, Finding, Mode, Policy, Standing
 from compliance.checks.invoices import Comparison, Document, compare, file_named_in, judge_missing, judge_repeat, link
+from compliance.history import versions
 from compliance.history.entries import entries_of, with_ids
 from compliance.history.recheck import ByPayment
 from compliance.intake.invoices import load
+from compliance.lifecycle import pairing
 from compliance.lifecycle.status import OPEN, Status
 from compliance.models import (
     Backing,
@@ -131,6 +133,23 @@ def matches(payments: QuerySet[Payment], files: Sequence[InvoiceFile]) -> set[Pa
     named = {pk: cell for pk, extra in extras if (cell := file_named_in(extra or {}))}
     ids = {file.sha256: file.pk for file in files}
     return {(payment, ids[sha256]) for payment, sha256 in link(entries, documents(files), named)}
+
+
+def carried_over(batch: Batch) -> set[Pair]:
+    """For each corrected row, those of its earlier self's invoices that `matches` might not give it again."""
+    dropped = Backing.objects.standing().filter(
+        payment__batch__in=batch.versions()[:-1], payment__status=Status.WITHDRAWN
+    )
+    files = defaultdict(list)
+    for payment, file in dropped.filter(Q(by__isnull=False) | Q(file__is_set_aside=True)).values_list(
+        "payment", "file"
+    ):
+        files[payment].append(file)
+    if not files:
+        return set()
+    rows = entries_of(batch.payments.filter(LINKABLE, status__in=OPEN).order_by("row"))
+    corrected = pairing.corrected(rows, versions.as_missing(Payment.objects.filter(pk__in=files).order_by("-pk")))
+    return {(row.id, file) for row, earlier in corrected.items() for file in files[earlier.id]}
 
 
 def judged(payment_ids: Collection[int], policy: Policy) -> ByPayment:

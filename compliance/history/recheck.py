@@ -14,7 +14,7 @@ from compliance.checks.setting import Setting
 from compliance.checks.vendors import Vendors
 from compliance.history import versions
 from compliance.history.lives import OF_THE_WHOLE
-from compliance.history.past import past_within
+from compliance.history.past import past_for, past_within
 from compliance.history.scope import Scope
 from compliance.models import Batch, Match
 from compliance.models import Finding as StoredFinding
@@ -67,10 +67,10 @@ def against_the_paid(entries: Sequence[Entry], policy: Policy) -> ByPayment:
     return found | {pk: [*found.get(pk, ()), *new] for pk, new in lines.items()}
 
 
-def as_one_invoice(lines: Sequence[Entry], policy: Policy) -> ByPayment:
+def as_one_invoice(lines: Sequence[Entry], policy: Policy, *, before: int | None) -> ByPayment:
     """For the lines of one batch that are left when another has gone."""
-    past = replace(past_within(Scope.of(), lines, policy, checks=OF_THE_WHOLE), batch=lines[0].batch)
-    return unseen(_found(Setting(lines, past, policy), OF_THE_WHOLE))
+    setting = Setting(lines, past_for(lines, policy, before=before), policy)
+    return unseen(_found(setting, OF_THE_WHOLE)) if setting.invoices else {}
 
 
 def unfounded(

@@ -12,7 +12,7 @@ from compliance.checks.past import FEW, Missing
 from compliance.history import sql
 from compliance.history.entries import entries_of
 from compliance.history.scope import between
-from compliance.models import Backing, Batch, Decision, Finding, Link, Payment, Sighting, Status
+from compliance.models import Batch, Decision, Finding, Link, Payment, Sighting, Status
 from compliance.models.payments import PaymentQuerySet
 
 SAMPLE = 100
@@ -43,14 +43,9 @@ def most_like(rows: Sequence[Entry], days: tuple[date, date], runs: QuerySet[Bat
 
 def missing_from(batch: Batch) -> Missing:
     """What an earlier export listed and this one does not, where it was paid, rejected by a person, or held."""
-    own = Q(payment=OuterRef("pk"))
-    decisions, findings = Decision.objects.filter(own), Finding.objects.filter(own)
-    # The checks would not find such an invoice again for the corrected row.
-    out_of_reach = Backing.objects.filter(own, Q(by__isnull=False) | Q(file__is_set_aside=True))
-    was_held = (
-        Exists(decisions.filter(kind__in=(Decision.Kind.REOPENED, Decision.Kind.HELD)))
-        | Exists(findings.filter(check_name__in=OF_A_MODEL))
-        | Exists(findings.filter(check_name__startswith="invoice_")) & Exists(out_of_reach)
+    stopping = (Decision.Kind.REOPENED, Decision.Kind.HELD)
+    was_held = Exists(Decision.objects.filter(payment=OuterRef("pk"), kind__in=stopping)) | Exists(
+        Finding.objects.filter(payment=OuterRef("pk"), check_name__in=OF_A_MODEL)
     )
     stopped = Q(status=Status.REJECTED) | Q(was_held, status=Status.WITHDRAWN, decided_by=None)
     return as_missing(_missing(batch).filter(Q(status=Status.RELEASED) | stopped).order_by("-pk"))

@@ -45,7 +45,8 @@ def match_run(lease: Lease) -> None:
         raise Later(1)
     payments = batch.payments.filter(invoices.LINKABLE)
     linked = Backing.objects.standing().filter(payment__in=payments).values_list("payment", "file")
-    _check(lease, invoices.matches(payments, invoices.waiting_for(batch)) | set(linked))
+    matched = invoices.matches(payments, invoices.waiting_for(batch))
+    _check(lease, matched | set(linked) | invoices.carried_over(batch))
     missing = invoices.missing(batch.payments.filter(CHECKED_AND_OPEN), PolicyVersion.current().policy)
     for ids in chunks(missing):
         backings.store_findings(lease, {pk: missing[pk] for pk in ids})

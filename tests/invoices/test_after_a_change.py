@@ -34,10 +34,16 @@ def test_the_rest_of_an_invoice_goes_to_a_person_once_its_credit_line_is_rejecte
 def test_a_correction_does_not_shed_a_mismatch_with_an_invoice_that_was_added_by_hand(reviewer):
     first = screened(PAID)
     dropped(invoice_for("Oak Advisory,X-9,312.40,2025-03-03,Advice"), by=reviewer, payment=first.payments.get())
-    assert checks_of(screened(f"{PAID} A4", replaces=first).payments.get()) == ["correction"]
+    assert checks_of(screened(f"{PAID} A4", replaces=first).payments.get()) == ["invoice_mismatch"]
 
 
-def test_nor_with_one_that_is_set_aside_while_the_row_is_left_out(submitter):
+def test_a_row_that_is_corrected_to_agree_with_such_an_invoice_passes(reviewer):
+    first = screened(PAID.replace("1312", "1321"))
+    dropped(invoice_for(PAID), by=reviewer, payment=first.payments.get())
+    assert statuses(screened(PAID, replaces=first)) == ["approved"]
+
+
+def test_a_mismatch_is_not_shed_by_setting_its_invoice_aside_while_the_row_is_left_out(submitter):
     [invoice] = dropped(invoice_for(PAID, amount="312.40"), by=submitter)
     without = screened(ROUTINE, replaces=screened(PAID, ROUTINE))
     invoices.set_aside(invoice, by=submitter)

@@ -22,11 +22,12 @@ def standing_approval(transactional_db):
     set_policy(standing_approvals=[terms])
 
 
-def test_a_correction_is_not_released_before_its_kept_rows_are_checked_again(standing_approval, reviewer):
+def test_a_correction_is_not_released_before_its_kept_rows_are_checked_again(standing_approval, reviewer, signed_in):
     releases.release(screened(*JUNE[:2]), by=reviewer)
     in_july = screened(JUNE[2].replace("06-22", "07-02"))
     corrected = uploads.submit(file(JUNE[2]), by=None, replaces=in_july)
 
+    assert "still being checked" in signed_in(reviewer).get(f"/batches/{corrected.pk}/release/").text
     with pytest.raises(Refused, match="still being checked"):
         releases.release(corrected, by=reviewer)
 

@@ -35,6 +35,7 @@ def reconcile(request: Request, pk: int) -> HttpResponse:
         new_accounts=page_of(first_payments, request, size=NEW_ACCOUNTS_SHOWN),
         held=Counter(ready.held.values()).items(),
         releases=made.defer("content", "void_list").select_related("released_by"),
+        why_wait=releases.why_wait(batch),
         paid_but_missing=page_of(versions.paid_but_missing(batch).with_decisions().order_by("pk"), request, "missing"),
         lost_trust=page_of(batch.payments.released_on_lost_trust().with_decisions(), request, "lost"),
     )
