@@ -17,7 +17,7 @@ from compliance.lifecycle.status import OPEN
 from compliance.models import AuditHead, Decision, Event, Payment, PolicyVersion, Status, Vendor
 from compliance.models.bulk import chunks
 
-Payee = tuple[str, str]  # a vendor's key, and an account's
+Payee = tuple[str, str]  # a vendor's key, and an account's. Either may be left blank.
 APPROVALS = (Decision.Kind.FIRST_APPROVAL, Decision.Kind.APPROVED)
 CHECKED_AND_OPEN = Q(status__in=OPEN) & ~Q(status=Status.SCREENING, checked=False)
 

@@ -81,7 +81,7 @@ class VendorList(Change[Imported]):
         )
         for chunk in chunks(found):
             _store(chunk)
-        dropped = [(e.vendor.key, key) for e in found if e.accounts for key in e.listed.keys() - e.accounts.keys()]
+        dropped = [("", key) for e in found if e.accounts for key in e.listed.keys() - e.accounts.keys()]
         if dropped:
             trust.take_back(dropped, "It passed on the strength of the vendor list, which no longer has its account.")
         phones = sum(any(row.phone for row in each) for each in self.rows.values())

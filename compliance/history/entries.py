@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from compliance.checks import Entry, Standing
 from compliance.checks.references import BANK_FORMATS
 from compliance.history import sql
-from compliance.history.scope import NEVER_REISSUED
+from compliance.history.scope import REISSUE_WITHDRAWN
 from compliance.models import Batch, Payment, Status
 from compliance.models.bulk import chunks
 
@@ -21,7 +21,7 @@ from compliance.models.bulk import chunks
 _COLUMNS = (
     'id, batch_id, "row", vendor, vendor_id, amount, currency, CAST(date AS text), invoice,'
     " CAST(invoice_date AS text), memo, account, routing,"
-    f" CASE WHEN {NEVER_REISSUED} THEN 'returned' ELSE status END, decided_by_id, vouches,"
+    f" CASE WHEN {REISSUE_WITHDRAWN} THEN 'returned' ELSE status END, decided_by_id, vouches,"
     " vendor_key, invoice_key, account_key,"
     " CASE WHEN status NOT IN ('imported', 'released')"
     f" OR batch_id IN (SELECT id FROM {Batch._meta.db_table} WHERE format IN {BANK_FORMATS})"

@@ -51,20 +51,25 @@ def clearances() -> frozenset[tuple[str, str]]:
         ~Exists(own.filter(kind__in=(kind.REOPENED, kind.REJECTED, kind.HELD))),
         ~is_dropped | ~Exists(rejected),
     )
-    unpaid = standing.filter(is_dropped | Q(decision__payment__returns__isnull=False)).values("decision")
-    ended = [each for each in Decision.objects.filter(pk__in=unpaid) if _is_withdrawn_since(each)]
-    return frozenset(standing.exclude(decision__in=ended).values_list("vendor_key", "entry"))
+    came_back = Q(decision__payment__returns__isnull=False) & ~Q(decision__payment__status=Status.RELEASED)
+    batches = Batch.objects.filter(pk__in=standing.filter(is_dropped | came_back).values("decision__payment__batch"))
+    withdrawn = {batch.pk: at for batch in batches if (at := _withdrawn_at(batch))}
+    columns = ("vendor_key", "entry", "decision__at", "decision__payment__batch", "decision__payment__status")
+    return frozenset(
+        (vendor, entry)
+        for vendor, entry, at, batch, status in standing.values_list(*columns)
+        if status == Status.RELEASED or withdrawn.get(batch, at) <= at
+    )
 
 
-def _is_withdrawn_since(approval: Decision) -> bool:
-    """Its run, while that was the latest export. It does not matter whether the file has come again."""
-    events = Event.objects.filter(batch__in=approval.payment.batch.versions(), at__gte=approval.at)
-    latest = 0
-    for kind, batch in events.filter(kind__in=(Event.Kind.UPLOADED, Event.Kind.WITHDRAWN)).values_list("kind", "batch"):
-        if kind == Event.Kind.WITHDRAWN and batch >= latest:
-            return True
-        latest = max(latest, batch)
-    return False
+def _withdrawn_at(batch: Batch) -> datetime | None:
+    """When its run was last withdrawn, even if the file has come again. An export that is replaced does not count."""
+    events = Event.objects.filter(batch__in=batch.versions(), kind__in=(Event.Kind.UPLOADED, Event.Kind.WITHDRAWN))
+    latest, last = 0, None
+    for kind, export, at in events.values_list("kind", "batch", "at"):
+        latest = max(latest, export)
+        last = at if kind == Event.Kind.WITHDRAWN and export == latest else last
+    return last
 
 
 def matches_among(vendors: Sequence[Vendor], listed: SanctionsList) -> list[VendorMatch]:

@@ -38,12 +38,16 @@ def money_stopped() -> dict[str, int]:
 def _stopped() -> QuerySet[Payment]:
     """Not a credit, nor what was paid all the same. Of a bill that came again, only the last decision counts."""
     paid = Link.objects.filter(earlier=OuterRef("pk"), kind=Link.Kind.DESPITE, payment__status=Status.IMPORTED)
-    same = {f"finding__payment__{name}": OuterRef(name) for name in ("vendor_key", "amount", "account_key")}
-    again = Match.objects.filter(
-        counterpart=OuterRef("pk"),
-        finding__check_name__in=("correction", "previously_rejected"),
-        finding__payment__status__in=DECIDED,
-        **same,
+    later = Match.objects.filter(counterpart=OuterRef("pk"), finding__payment__status__in=DECIDED)
+
+    def same(*names: str) -> Q:
+        return Q(*((f"finding__payment__{name}", OuterRef(name)) for name in names))
+
+    again = later.filter(
+        same("vendor_key", "amount"),
+        Q(finding__check_name="correction")
+        | Q(same("invoice_key"), finding__check_name="previously_rejected", counterpart__invoice_key__gt=""),
+        Q(finding__payment__status=Status.REJECTED) | same("account_key"),  # or what was stopped was a diversion
     )
     # Adding 0 keeps the planner on the index of rejected payments, and off that of all amounts.
     rejected = Payment.objects.filter(status=Status.REJECTED).alias(figure=F("amount") + 0)

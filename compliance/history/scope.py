@@ -16,7 +16,7 @@ def _status_in(*statuses: Status) -> str:
 
 REJECTED = "status = 'rejected' AND decided_by_id IS NOT NULL"
 # It came back from the bank, and its reissue was withdrawn. So it is a returned payment still.
-NEVER_REISSUED = (
+REISSUE_WITHDRAWN = (
     f"(status = 'withdrawn' AND id + 0 IN (SELECT payment_id FROM {Return._meta.db_table})"
     f" AND batch_id + 0 NOT IN (SELECT id FROM {Batch._meta.db_table} WHERE is_sample))"
 )
@@ -52,7 +52,7 @@ class Scope:
 
     @property
     def counted(self) -> str:
-        or_returned = f"({_status_in(*PAID, *OPEN, Status.RETURNED)} OR {NEVER_REISSUED})"
+        or_returned = f"({_status_in(*PAID, *OPEN, Status.RETURNED)} OR {REISSUE_WITHDRAWN})"
         return self.live if self.paid_only else f"{or_returned} AND {self.visible}"
 
     @property

@@ -17,7 +17,7 @@ from compliance.actions.notifications import note_email
 from compliance.actions.permissions import approvers, four_eyes
 from compliance.dispatch.jobs import Later, Lease
 from compliance.exports.totals import Totals
-from compliance.models import Batch, FolderFile, Payment, PolicyVersion, Role, Status, User
+from compliance.models import Batch, FolderFile, Notice, Payment, PolicyVersion, Role, Status, User
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +59,8 @@ def _send(lease: Lease, batch: Batch, reminder_of: datetime | None) -> None:
     if not settings.EMAIL_HOST or not totals.waiting:
         return
     subject, body = _compose(batch, totals, reminder=bool(reminder_of))
-    told = batch.notices.filter(cut_off=reminder_of).values("to")
+    exports = batch.versions() if reminder_of else [batch]
+    told = Notice.objects.filter(batch__in=exports, cut_off=reminder_of).values("to")
     for reviewer in _reviewers(batch).exclude(pk__in=told):
         if _mail(lease, subject, body, [reviewer.email]):
             note_email(lease, batch, reviewer, reminder_of)

@@ -154,7 +154,7 @@ def test_a_corrected_runs_pack_has_its_earlier_releases_and_what_came_back_from_
     files, verdict = files_of(pack), verify(pack)
     name = verdict.manifest["releases"]["1"]
     assert (verdict.faults, files[name]) == ([], bytes(first.content))
-    assert "earlier export" in verify(forged(pack, {name: b"Other"}, with_manifest=True)).faults[0]
+    assert "not the file that its event names" in verify(forged(pack, {name: b"Other"}, with_manifest=True)).faults[0]
     reissued, paid = (row["Earlier releases"] for row in office.rows_of(files["decisions.csv"]))
     assert (reissued.startswith("Release 1 by Rita"), reissued.endswith("“Account closed”."), paid) == (True, True, "")
 

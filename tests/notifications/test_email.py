@@ -133,6 +133,9 @@ def test_one_refused_address_does_not_hold_up_the_rest(reviewer, colleague, mail
 def test_a_correction_keeps_the_reminder(reviewer, submitter, after, mailoutbox):
     first = office.screened(office.ROUTINE, office.LARGE, by=submitter)
     cut_off_in(240, first, submitter)
-    office.screened(office.PAID, office.LARGE, by=submitter, replaces=first)
+    second = office.screened(office.PAID, office.LARGE, by=submitter, replaces=first)
     after(200)
+    assert reminders(mailoutbox) == 1
+    office.screened(office.LARGE, by=submitter, replaces=second)
+    after(230)
     assert reminders(mailoutbox) == 1

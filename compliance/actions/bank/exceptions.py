@@ -109,14 +109,14 @@ def _is_any_of_own_release(ids: Collection[int], person: User) -> bool:
     if debits.filter(release__released_by=person).exists():
         return True
     runs = Batch.objects.filter(pk__in=debits.filter(release=None).values("batch"))
-    return any(person.pk in _carriers(batch) for batch in runs)
+    return any(person.pk in _releasers(batch) for batch in runs)
 
 
-def _carriers(batch: Batch) -> list[int]:
+def _releasers(batch: Batch) -> list[int]:
     """Those who have released some of its run or, where that would leave nobody to answer, the last of them."""
     releases = Release.objects.filter(batch__in=batch.versions()).order_by("number")
-    carriers = list(releases.values_list("released_by", flat=True))
-    return carriers if deciders().difference(carriers) else carriers[-1:]
+    releasers = list(releases.values_list("released_by", flat=True))
+    return releasers if deciders().difference(releasers) else releasers[-1:]
 
 
 def _require_reason(note: str) -> None:

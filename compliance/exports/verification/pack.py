@@ -89,18 +89,17 @@ def _content_faults(archive: ZipFile, manifest: Body, events: list[Body]) -> Ite
     """The manifest is easy to write again. The events are not, so the files are compared with them too."""
     own = [event for event in events if event["batch"] == manifest["batch"]["id"]]
     opening = own[0]["facts"]
-    vouched = [(manifest["original"], opening)] + [
-        (manifest["releases"][str(event["facts"]["release"])], event["facts"])
-        for event in own
-        if event["kind"] == Kind.RELEASED
-    ]
-    for name, facts in vouched:
+    until_now = (e for e in events if e["kind"] == Kind.RELEASED and e["batch"] <= manifest["batch"]["id"])
+    releases = {str(event["facts"]["release"]): event for event in until_now}
+    # Older packs lack the releases of earlier exports.
+    numbers = {
+        *manifest["releases"],
+        *(n for n, event in releases.items() if event["batch"] == manifest["batch"]["id"]),
+    }
+    vouched = [(manifest["releases"][number], releases[number]["facts"]) for number in sorted(numbers)]
+    for name, facts in [(manifest["original"], opening), *vouched]:
         if manifest["files"][name] != facts["sha256"]:
             yield f"{name!r} is not the file that its event names."
-    released = {event["facts"]["sha256"] for event in events if event["kind"] == Kind.RELEASED}
-    for name in set(manifest["releases"].values()).difference(dict(vouched)):
-        if manifest["files"][name] not in released:
-            yield f"{name!r} is not a release of an earlier export."
     named = {document["sha256"] for event in events for document in event["facts"].get("documents", ())}
     for name in manifest.get("invoices", ()):
         if manifest["files"][name] not in named:
