@@ -38,6 +38,7 @@ class Spent(NamedTuple):
     reviewed: bool  # a person approved them here
     over_limit: bool  # each is above the general limit
     amount: int
+    screened: bool = False  # here, and not imported
 
     @property
     def was_seen(self) -> bool:

@@ -37,9 +37,17 @@ class Stake:
     @cached_property
     def unseen(self) -> list[Dated]:
         """The run's payments, and those of the month before that no person saw."""
+        return sorted([*self._unseen_before, *self.payments], key=attrgetter("date"))
+
+    @property
+    def let_through(self) -> int:
+        """Of that month before, what was screened here and has not been turned down."""
+        return sum(each.amount for each in self._unseen_before if each.screened)
+
+    @cached_property
+    def _unseen_before(self) -> list[Spent]:
         start = earlier(self.first_day, MONTH)
-        passed = [each for each in self.spent if each.date > start and not each.was_seen]
-        return sorted([*passed, *self.payments], key=attrgetter("date"))
+        return [each for each in self.spent if each.date > start and not each.was_seen]
 
     @cached_property
     def total(self) -> int:

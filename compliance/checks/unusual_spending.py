@@ -108,7 +108,9 @@ def _unexplained(stake: Stake) -> list[Entry]:
     smallest_first = sorted(stake.payments, key=attrgetter("amount"))
     running = zip(smallest_first, accumulate(entry.amount for entry in smallest_first), strict=True)
     most = max((entry.amount for entry in stake.paid), default=0)
-    return [entry for entry, so_far in running if so_far > stake.busiest_month or entry.amount > most]
+    # Or run after run could each have a busiest month.
+    room = min(stake.busiest_month, TIMES_BUSIEST * stake.busiest_month - stake.let_through)
+    return [entry for entry, so_far in running if so_far > room or entry.amount > most]
 
 
 def _finding(stake: Stake, doubts: list[str]) -> Finding:
