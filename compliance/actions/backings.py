@@ -81,6 +81,8 @@ def check_again(payment_ids: Collection[int]) -> None:
     ids = set(Payment.objects.filter(CHECKED_AND_OPEN, pk__in=new).values_list("pk", flat=True))
     findings.store({pk: new[pk] for pk in sorted(ids.intersection(payment_ids))})
     findings.send_back({pk: new[pk] for pk in sorted(ids.difference(payment_ids))}, NEW_FINDING)
+    for batch_id in sorted(set(Payment.objects.filter(pk__in=payment_ids).values_list("batch", flat=True))):
+        triage_linked(batch_id)
 
 
 def _follow_up(kind: Event.Kind, payment: Payment, file: InvoiceFile, by: User | None) -> None:

@@ -79,7 +79,7 @@ def why_wait(batch: Batch) -> str:
     if (batch.replaces_id or are_in_use()) and Job.objects.filter(kind="screen", subject=batch.pk).exists():
         return "This run is still being checked. Try again in a moment."
     if invoices.are_awaited(batch):
-        return "This run is still being checked against its invoices. Try again in a moment."
+        return f"This run is still being checked against its invoices. {batch.hold or 'Try again in a moment.'}"
     return ""
 
 

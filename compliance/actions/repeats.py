@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
-from compliance.actions import findings
+from compliance.actions import backings, findings
 from compliance.checks import Finding
 from compliance.history import recheck
 from compliance.history.entries import with_ids
@@ -35,6 +35,7 @@ def free(gone: QuerySet[Payment], what_happened: str) -> None:
     found = recheck.afresh(list(freed.values()), PolicyVersion.current().policy)
     why = f"The payment that this one repeats was {what_happened}."
     findings.send_back({pk: found.get(pk, []) for pk in freed}, why)
+    backings.check_again(freed)
 
     def still_a_repeat(counterpart: int) -> Finding:
         heir = freed[heirs[counterpart]]

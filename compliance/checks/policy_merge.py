@@ -21,6 +21,9 @@ def on_top(current: Policy, base: Policy, edited: Policy) -> Policy | None:
 def beside(current: Policy, base: Policy, edited: Policy) -> Policy | None:
     """The same, unless the two have given one setting different values."""
     theirs, was, mine = map(_settings, (current, base, edited))
+    changed_by_both = set(base.approval_rules).difference(current.approval_rules, edited.approval_rules)
+    if changed_by_both and current.approval_rules != edited.approval_rules:  # a rule is known only by its content
+        return None
     return on_top(current, base, edited) if _merged(theirs, was, mine) == _merged(mine, was, theirs) else None
 
 

@@ -29,6 +29,7 @@ ON_TRUST = (
     *CALLED_BACK,
     "lookalike_vendor",
     "shared_account",
+    "split_payment",
     "unusual_spending",
     "unusual_amount",
     "new_vendor",

@@ -45,7 +45,7 @@ def missing_from(batch: Batch) -> Missing:
     """What an earlier export listed and this one does not, where it was paid, rejected by a person, or held."""
     stopping = (Decision.Kind.REOPENED, Decision.Kind.HELD)
     was_held = Exists(Decision.objects.filter(payment=OuterRef("pk"), kind__in=stopping)) | Exists(
-        Finding.objects.filter(payment=OuterRef("pk"), check_name__in=OF_A_MODEL)
+        Finding.objects.filter(payment=OuterRef("pk"), check_name__in=(*OF_A_MODEL, "sample"))
     )
     stopped = Q(status=Status.REJECTED) | Q(was_held, status=Status.WITHDRAWN, decided_by=None)
     return as_missing(_missing(batch).filter(Q(status=Status.RELEASED) | stopped).order_by("-pk"))

@@ -73,6 +73,16 @@ def test_a_change_made_while_the_form_was_open_is_kept(admin, reviewer, signed_i
     assert (len(merged.approval_rules), len(merged.signing_limits)) == (1, 1)
 
 
+def test_a_proposal_lapses_when_the_rule_that_it_changes_is_changed(admin, reviewer):
+    in_force(approval_rules=[office.rule(reviewer, over=1000)])
+    for over in (5000, 500):
+        current = PolicyVersion.current()
+        edited = Policy.model_validate(current.rules | {"approval_rules": [office.rule(reviewer, over=over)]})
+        policy.change_policy(edited, by=admin, seen_version=current.number)
+
+    assert not PolicyVersion.proposed().exists()
+
+
 def test_a_slip_in_the_form_is_a_message(admin, reviewer, signed_in):
     away = {"deputy_0_person": admin.pk, "deputy_0_first": "2025-03-03", "deputy_0_last": "2025-03-07"}
     slips = {

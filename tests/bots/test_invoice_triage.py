@@ -106,3 +106,16 @@ def test_a_dry_run_has_the_same_doubt(model, manage, tmp_path):
     (tmp_path / INVOICE.name).write_bytes(INVOICE.data)
     report = manage("screen", tmp_path / "run.csv", "--dry-run", "--documents", tmp_path, "--format", "json")
     assert [finding["check"] for finding in json.loads(report)["payments"][0]["findings"]] == ["agent_invoice"]
+
+
+def test_an_invoice_that_came_while_its_payment_stood_rejected_is_read_when_that_is_reopened(model, reviewer):
+    reading(model, {"quotation": "to Mrs Hale at home", "concern": "private"})
+    payment = screened(ROW).payments.get()
+    decisions.reopen(seen(payment), by=reviewer)
+    decisions.reject(seen(payment), by=reviewer, note="No invoice")
+    dropped(INVOICE, payment=payment)
+
+    decisions.reopen(seen(payment), by=reviewer)
+    work()
+
+    assert checks_of(payment) == ["agent_invoice"]

@@ -4,9 +4,9 @@ from datetime import date
 
 import pytest
 
-from compliance.actions import decisions, releases, uploads
+from compliance.actions import decisions, releases, screening, uploads
 from compliance.actions.audit import Refused
-from tests.office import checks_of, file, imported, screened, seen, set_policy, statuses, work
+from tests.office import ROUTINE, checks_of, file, imported, screened, seen, set_policy, statuses, work
 
 JUNE = [
     "Ashby Steel,A-977,18641,2025-06-02,Beams",
@@ -51,3 +51,46 @@ def test_an_invoice_is_over_the_limit_once_its_credit_line_is_rejected(reviewer)
     decisions.reject(seen(credit), by=reviewer, note="It was taken last month")
 
     assert (statuses(batch), checks_of(beams)) == (["needs_review", "needs_review", "rejected"], ["over_limit"])
+
+
+@pytest.fixture
+def usual_paper(transactional_db):
+    months = ("2024-06", "2024-08", "2024-10", "2024-12", "2025-01")
+    imported(*(f"Harbor Paper,H-{n}37,{5900 + n * 13}.15,{month}-01,Paper" for n, month in enumerate(months, 1)))
+
+
+def test_run_after_run_does_not_each_get_the_vendors_busiest_month(usual_paper):
+    runs = [screened(f"Harbor Paper,N-{n * 137},{3700 + n * 31}.10,2025-03-{n:02},Paper") for n in range(3, 24, 4)]
+    assert [statuses(run) for run in runs] == [["approved"]] * 3 + [["needs_review"]] * 3
+
+
+HALVES = ["Harbor Paper,H-3077,6713.10,2025-03-17,Paper", "Harbor Paper,H-3191,6402.70,2025-03-17,Toner"]
+
+
+def test_a_split_that_an_approval_excused_is_stopped_when_that_is_undone(usual_paper, reviewer):
+    whole = screened("Harbor Paper,H-2001,14212.00,2025-03-03,Paper").payments.get()
+    decisions.approve(seen(whole), by=reviewer)
+    halves = screened(*HALVES)
+    before = statuses(halves)
+
+    decisions.reopen(seen(whole), by=reviewer)
+
+    assert (before, statuses(halves)) == (["approved"] * 2, ["needs_review"] * 2)
+
+
+def test_a_reopened_payment_is_part_of_a_split_with_one_that_came_meanwhile(usual_paper, reviewer):
+    first = screened(HALVES[0]).payments.get()
+    decisions.reopen(seen(first), by=reviewer)
+    decisions.reject(seen(first), by=reviewer, note="Not yet")
+    screened(HALVES[1])
+
+    decisions.reopen(seen(first), by=reviewer)
+
+    assert "split_payment" in checks_of(first)
+
+
+def test_a_row_that_was_drawn_for_the_sample_is_not_corrected_out_of_it(transactional_db, monkeypatch):
+    set_policy(sample_percent=10)
+    draws = iter([0, 9999])
+    monkeypatch.setattr(screening, "randbelow", lambda _: next(draws))
+    assert statuses(screened(f"{ROUTINE}.", replaces=screened(ROUTINE))) == ["needs_review"]
