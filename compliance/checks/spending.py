@@ -38,7 +38,7 @@ class Spent(NamedTuple):
     reviewed: bool  # a person approved them here
     over_limit: bool  # each is above the general limit
     amount: int
-    screened: bool = False  # here, and not imported
+    passed: bool = False  # approved or released here
 
     @property
     def was_seen(self) -> bool:

@@ -41,8 +41,8 @@ class Stake:
 
     @property
     def let_through(self) -> int:
-        """Of that month before, what was screened here and has not been turned down."""
-        return sum(each.amount for each in self._unseen_before if each.screened)
+        """What the checks alone have approved in that month, up to the run's last day."""
+        return sum(each.amount for each in self._unseen_before if each.passed and each.date <= self.payments[-1].date)
 
     @cached_property
     def _unseen_before(self) -> list[Spent]:

@@ -12,7 +12,7 @@ from compliance.checks.first_account import BASELINE
 from compliance.checks.screening import finder
 from compliance.checks.setting import Setting
 from compliance.checks.vendors import Vendors
-from compliance.history import versions
+from compliance.history import sql, versions
 from compliance.history.lives import OF_THE_WHOLE
 from compliance.history.past import past_for, past_within
 from compliance.history.scope import Scope
@@ -91,7 +91,8 @@ def unfounded(
         scope = Scope.of().doubting([entry.id for entry in entries if entry.trusted])
         past = past_within(scope, entries, policy, checks=checks)
         setting = Setting(entries, past, policy)
-        found = {pk: [] for pk in lapsed} | dict(unseen(_with_strangers(_found(setting, checks), setting, once_known)))
+        doubts = _with_strangers(_without_old_splits(_found(setting, checks), entries), setting, once_known)
+        found = {pk: [] for pk in lapsed} | dict(unseen(doubts))
         if not any(entry.trusted for entry in entries if entry.id not in found):
             break
         entries = [entry for entry in entries if entry.id in found]
@@ -134,6 +135,22 @@ def _lines_under_a_newer_rule(setting: Setting) -> ByPayment:
     noted = StoredFinding.objects.filter(check_name__in=OF_THE_WHOLE, facts__has_key="total")
     known = {pk for ids in chunks(lines) for pk in noted.filter(payment__in=ids).values_list("payment", flat=True)}
     return {pk: found[pk] for pk in lines - known}
+
+
+def _without_old_splits(found: dict[int, list[Finding]], entries: Sequence[Entry]) -> dict[int, list[Finding]]:
+    """A split's first part passed because the rest had not come yet, and on nobody's word.
+
+    So it is no news if a person was asked about another part, and no reason to recall one that is paid.
+    """
+    splits = {pk: finding for pk, each in found.items() for finding in each if finding.check == "split_payment"}
+    parts = sql.each_of({part.id for finding in splits.values() for part in finding.matches})
+    stored = StoredFinding.objects.filter(check_name="split_payment", payment__in=parts)
+    asked = set(stored.values_list("payment", flat=True)) if splits else set()
+    for entry in entries:
+        split = splits.get(entry.id)
+        if split and (entry.standing is Standing.PAID or any(part.id in asked for part in split.matches)):
+            found[entry.id].remove(split)
+    return found
 
 
 def _with_strangers(found: dict[int, list[Finding]], setting: Setting, once_known: Collection[str]) -> ByPayment:

@@ -24,7 +24,7 @@ def spent(scope: Scope, vendor_keys: Collection[str], batch: Sequence[Entry], po
     limits = " ".join(f"WHEN '{code}' THEN {policy.limit(code):d}" for code in {entry.currency for entry in batch})
     columns = (
         f"vendor_key, vendor_id, currency, CAST(date AS text), ({scope.vouching}), decided_by_id IS NOT NULL,"
-        f" amount > CASE currency {limits} END, status <> 'imported'"
+        f" amount > CASE currency {limits} END, status IN ('approved', 'released')"
     )
     where = f"{period} AND amount + 0 > 0 AND {scope.live} AND {other_than(own)}"
     days: list[Spent] = []
@@ -47,7 +47,7 @@ def worth_adding_up(batch: Sequence[Entry], policy: Policy) -> set[str]:
 
 def _days(rows: Iterable[tuple[Any, ...]]) -> Iterator[Spent]:
     """There can be a million, so equal values are shared."""
-    for key, vendor_id, currency, day, trusted, seen, over, screened, amount in rows:
+    for key, vendor_id, currency, day, trusted, seen, over, passed, amount in rows:
         if over is not None:
             who = intern(key), intern(vendor_id), intern(currency)
-            yield Spent(*who, stored_day(day), bool(trusted), bool(seen), bool(over), int(amount), bool(screened))
+            yield Spent(*who, stored_day(day), bool(trusted), bool(seen), bool(over), int(amount), bool(passed))

@@ -64,6 +64,11 @@ def test_run_after_run_does_not_each_get_the_vendors_busiest_month(usual_paper):
     assert [statuses(run) for run in runs] == [["approved"]] * 3 + [["needs_review"]] * 3
 
 
+def test_what_waits_for_a_person_has_not_been_let_through(usual_paper):
+    screened(*(f"Harbor Paper,N-{n * 137},{1900 + n * 7}.10,2025-03-10,Paper" for n in range(1, 13)))
+    assert statuses(screened("Harbor Paper,Q-77,640.00,2025-03-12,Toner")) == ["approved"]
+
+
 HALVES = ["Harbor Paper,H-3077,6713.10,2025-03-17,Paper", "Harbor Paper,H-3191,6402.70,2025-03-17,Toner"]
 
 
@@ -76,6 +81,21 @@ def test_a_split_that_an_approval_excused_is_stopped_when_that_is_undone(usual_p
     decisions.reopen(seen(whole), by=reviewer)
 
     assert (before, statuses(halves)) == (["approved"] * 2, ["needs_review"] * 2)
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+def test_undoing_another_approval_says_nothing_of_a_split_that_was_asked_about(is_released, usual_paper, reviewer):
+    small = screened("Harbor Paper,H-2001,212.00,2025-02-03,Pens").payments.get()
+    decisions.reopen(seen(small), by=reviewer)
+    decisions.approve(seen(small), by=reviewer)
+    first = screened(HALVES[0])
+    if is_released:
+        releases.release(first, by=reviewer)
+    assert "split_payment" in checks_of(screened(HALVES[1]).payments.get())
+
+    decisions.reopen(seen(small), by=reviewer)
+
+    assert "split_payment" not in checks_of(first.payments.get())
 
 
 def test_a_reopened_payment_is_part_of_a_split_with_one_that_came_meanwhile(usual_paper, reviewer):
