@@ -30,9 +30,7 @@ class Payee(NamedTuple):
 class Spent(NamedTuple):
     """The live payments of one day to one vendor that are alike in all of this. Credits are left out."""
 
-    vendor_key: str
-    vendor_id: str
-    currency: str
+    to: Payee  # with the vendor's ID, whether or not that tells payees apart
     date: datetime.date
     trusted: bool
     reviewed: bool  # a person approved them here
@@ -56,17 +54,16 @@ class Dated(Protocol):
 def of_unstored(payments: Iterable[Entry], limit: Callable[[str], int]) -> list[Spent]:
     """A dry run's history is not in the database, which adds up the rest."""
     live = (entry for entry in payments if not entry.batch and entry.amount > 0 and entry.standing in LIVE)
-    return [
-        Spent(e.vendor_key, e.vendor_id, e.currency, e.date, e.trusted, False, e.amount > limit(e.currency), e.amount)
-        for e in live
-    ]
+    paid = ((Payee(entry.vendor_key, entry.vendor_id, entry.currency), entry) for entry in live)
+    return [Spent(to, e.date, e.trusted, False, e.amount > limit(e.currency), e.amount) for to, e in paid]
 
 
 def by_payee(days: Iterable[Spent], is_placeholder: Callable[[str], bool]) -> dict[Payee, list[Spent]]:
     """Each oldest first."""
     grouped = defaultdict(list)
     for day in sorted(days, key=attrgetter("date")):
-        grouped[day.vendor_key, day.vendor_id if is_placeholder(day.vendor_key) else "", day.currency].append(day)
+        key, vendor_id, currency = day.to
+        grouped[key, vendor_id if is_placeholder(key) else "", currency].append(day)
     return {Payee(*payee): own for payee, own in grouped.items()}
 
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models.expressions import RawSQL
 
 from compliance.checks import CHECKS, RULES
+from compliance.history import sql
 from compliance.lifecycle.status import DECIDED
-from compliance.models import Finding, Link, Match, Payment, Status
+from compliance.models import Finding, Link, Match, Payment, Status, prepared
 
 
 @dataclass
@@ -32,26 +35,35 @@ def precision() -> list[Precision]:
 
 
 def money_stopped() -> dict[str, int]:
-    return dict(_stopped().values_list("currency").annotate(Sum("amount")).order_by("currency"))
+    rejected = Payment.objects.filter(status=Status.REJECTED).exclude(pk__in=_not_stopped())
+    sums = rejected.values_list("currency").annotate(stopped=Sum("amount", filter=Q(amount__gt=0))).order_by("currency")
+    return {currency: amount for currency, amount in sums if amount}
 
 
-def _stopped() -> QuerySet[Payment]:
-    """Not a credit, nor what was paid all the same. Of a bill that came again, only the last decision counts."""
-    paid = Link.objects.filter(earlier=OuterRef("pk"), kind=Link.Kind.DESPITE, payment__status=Status.IMPORTED)
-    later = Match.objects.filter(counterpart=OuterRef("pk"), finding__payment__status__in=DECIDED)
+def _not_stopped() -> RawSQL:
+    """Rejected payments whose money does not count."""
+    return sql.each_of([pk for query in (_paid_all_the_same, _decided_again) for (pk,) in prepared.rows(query)])
+
+
+def _paid_all_the_same() -> QuerySet[Any]:
+    return Link.objects.filter(kind=Link.Kind.DESPITE, payment__status=Status.IMPORTED).values_list("earlier")
+
+
+def _decided_again() -> QuerySet[Any]:
+    """Of a bill that came again, only the last decision counts."""
 
     def same(*names: str) -> Q:
-        return Q(*((f"finding__payment__{name}", OuterRef(name)) for name in names))
+        return Q(*((f"finding__payment__{name}", F(f"counterpart__{name}")) for name in names))
 
-    again = later.filter(
+    again = Match.objects.filter(
         same("vendor_key", "amount"),
         Q(finding__check_name="correction")
         | Q(same("invoice_key"), finding__check_name="previously_rejected", counterpart__invoice_key__gt=""),
         Q(finding__payment__status=Status.REJECTED) | same("account_key"),  # or what was stopped was a diversion
+        counterpart__in=Payment.objects.filter(status=Status.REJECTED),
+        finding__payment__status__in=DECIDED,
     )
-    # Adding 0 keeps the planner on the index of rejected payments, and off that of all amounts.
-    rejected = Payment.objects.filter(status=Status.REJECTED).alias(figure=F("amount") + 0)
-    return rejected.filter(~Exists(paid), ~Exists(again), figure__gt=0)
+    return again.order_by().values_list("counterpart")
 
 
 def _counts() -> list[tuple[str, str, str, int, int, int | None]]:
@@ -67,6 +79,6 @@ def _counts() -> list[tuple[str, str, str, int, int, int | None]]:
     counted = rows.annotate(
         reviewed=Count("pk", filter=by_people),
         upheld=Count("pk", filter=by_people & rejected),
-        stopped=Sum("payment__amount", filter=Q(payment__in=_stopped().values("pk"))),
+        stopped=Sum("payment__amount", filter=rejected & Q(payment__amount__gt=0) & ~Q(payment__in=_not_stopped())),
     )
     return list(counted.order_by("check_name", "rule"))

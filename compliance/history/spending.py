@@ -9,7 +9,7 @@ from typing import Any
 from compliance.checks import Entry, Policy
 from compliance.checks.keys import vendor_key
 from compliance.checks.past import around
-from compliance.checks.spending import MONTH, REMEMBERED, Spent
+from compliance.checks.spending import MONTH, REMEMBERED, Payee, Spent
 from compliance.checks.unusual_spending import SMALLEST_IN_LIMIT
 from compliance.history import sql
 from compliance.history.entries import stored_day
@@ -47,7 +47,8 @@ def worth_adding_up(batch: Sequence[Entry], policy: Policy) -> set[str]:
 
 def _days(rows: Iterable[tuple[Any, ...]]) -> Iterator[Spent]:
     """There can be a million, so equal values are shared."""
+    payee = cache(Payee)
     for key, vendor_id, currency, day, trusted, seen, over, passed, amount in rows:
         if over is not None:
-            who = intern(key), intern(vendor_id), intern(currency)
-            yield Spent(*who, stored_day(day), bool(trusted), bool(seen), bool(over), int(amount), bool(passed))
+            to = payee(intern(key), intern(vendor_id), intern(currency))
+            yield Spent(to, stored_day(day), bool(trusted), bool(seen), bool(over), int(amount), bool(passed))
