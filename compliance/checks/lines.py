@@ -34,13 +34,13 @@ def invoice_totals(payments: Iterable[Entry], paid: Iterable[Entry] = ()) -> dic
         paid_of[_INVOICE(entry)].append(entry)
     totals = {}
     for (invoice, _), own in grouped.items():
-        lines = own + [line for line in paid_of.get(invoice, ()) if _is_redated(line, own[0])]
+        lines = own + [line for line in paid_of.get(invoice, ()) if _counts_with(line, own[0])]
         if lines[1:]:
             whole = Lines(len(lines), sum(line.amount for line in lines), len(lines) - len(own))
             totals.update({line: whole for line in own if whole.total > line.amount})
     return totals
 
 
-def _is_redated(paid: Entry, line: Entry) -> bool:
+def _counts_with(paid: Entry, line: Entry) -> bool:
     """The same amount a week or more later is a fee under a contract's number."""
     return paid.days_from(line) <= (REDATED_DAYS if paid.amount == line.amount else REDATED_DAYS_NUMBERED)

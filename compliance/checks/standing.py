@@ -25,9 +25,9 @@ class Allowances:
         if invoice_total > approval.most_each:
             most = display(approval.most_each, currency)
             return f"The invoice is for {display(invoice_total, currency)}, and {whose} covers {most} an invoice."
-        used, month = self._used_by(self._setting.payee(payment)), _month(payment.date)
-        if payment.reviewed and payment.trusted:  # in an earlier export
+        if payment.reviewed and payment.trusted:  # a person approved it in an earlier export
             return ""
+        used, month = self._used_by(self._setting.payee(payment)), _month(payment.date)
         used[month] += payment.amount
         if used[month] > approval.most_a_month:
             total, most = (display(amount, currency) for amount in (used[month], approval.most_a_month))

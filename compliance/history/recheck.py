@@ -143,9 +143,11 @@ def _without_old_splits(found: dict[int, list[Finding]], entries: Sequence[Entry
     So it is no news if a person was asked about another part, and no reason to recall one that is paid.
     """
     splits = {pk: finding for pk, each in found.items() for finding in each if finding.check == "split_payment"}
+    if not splits:
+        return found
     parts = sql.each_of({part.id for finding in splits.values() for part in finding.matches})
     stored = StoredFinding.objects.filter(check_name="split_payment", payment__in=parts)
-    asked = set(stored.values_list("payment", flat=True)) if splits else set()
+    asked = set(stored.values_list("payment", flat=True))
     for entry in entries:
         split = splits.get(entry.id)
         if split and (entry.standing is Standing.PAID or any(part.id in asked for part in split.matches)):

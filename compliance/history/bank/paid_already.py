@@ -36,16 +36,16 @@ def found_for(batch: Batch, going: Collection[int], policy: Policy) -> dict[int,
     for line, each in paid_already(lines, sums) if lines else ():
         finding = Finding(CHECK, sentences.paid_already(line, each), group=f"{CHECK}:{line.id}")
         paid = {one.id for one in each.payments}
-        paid = _with_corrections(paid, going) if each in whole else paid
+        if each in whole:
+            paid |= _corrections_of(paid, batch, going)
         found |= {pk: finding for pk in paid if pk in going and (pk, finding.group) not in shown}
     return found
 
 
-def _with_corrections(exported: set[int], going: Collection[int]) -> set[int]:
+def _corrections_of(exported: set[int], batch: Batch, going: Collection[int]) -> set[int]:
     """A row that has been changed since is a new payment, and the bank has paid it all the same."""
-    new, others = with_ids(set(going) - exported), with_ids(exported - set(going))
-    dropped = [each for each in others if new and each.batch != new[0].batch]
-    return exported | {row.id for row in pairing.corrected(new, Missing(dropped))}
+    dropped = [each for each in with_ids(exported.difference(going)) if each.batch != batch.pk]
+    return {row.id for row in pairing.corrected(with_ids(set(going) - exported), Missing(dropped))}
 
 
 def has_second_debit(released: Sequence[Payment]) -> bool:
